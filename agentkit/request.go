@@ -1,0 +1,74 @@
+package agentkit
+
+import "encoding/json"
+
+// Request is one turn's input.
+type Request struct {
+	Prompt   string
+	Pictures []Picture
+	System   string          // added to the agent's own instructions
+	Schema   json.RawMessage // when set, Result.Answer is JSON of this shape
+
+	// Session is resumed if it has an id. When it has none or cannot be resumed,
+	// a new one starts from History, Prompt and Progress.
+	Session  Session
+	Continue bool      // Session already holds Prompt, and was cut off while working on it
+	History  []Message // the conversation before Prompt
+	Progress string    // what earlier attempts at Prompt got done
+
+	Dir     string
+	Access  Access
+	Web     bool
+	Sandbox *Sandbox // nil runs commands unconfined
+	Trust   bool     // load the repository's own hooks, MCP servers and env
+	Skills  []Skill
+	MCP     map[string]MCPServer
+
+	BudgetUSD float64 // for this turn; 0 is no limit
+
+	Scratch string        // an empty private folder for this turn's raw output
+	Started func(pid int) // optional; told the leader of a program's process group
+}
+
+// Access is what an agent may do with files and commands.
+type Access int
+
+// Each level includes the ones before it.
+const (
+	NoAccess Access = iota
+	ReadAccess
+	WriteAccess
+)
+
+// Sandbox widens or narrows the maker's sandbox, which writes only in Dir and temp.
+type Sandbox struct {
+	Writable []string // further folders, such as build caches
+	Hidden   []string // neither read nor written; Dir may lie below one
+	Hosts    []string // what commands may reach besides their own loopback
+}
+
+// Picture is an image attachment.
+type Picture struct {
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+// Message is one side of an earlier exchange.
+type Message struct {
+	FromUser bool
+	Text     string
+	Pictures []Picture
+}
+
+// Skill is a folder that holds a SKILL.md.
+type Skill struct {
+	Name string
+	Dir  string
+}
+
+// MCPServer is a tool server that the agent starts.
+type MCPServer struct {
+	Command string
+	Args    []string
+	Env     map[string]string
+}
