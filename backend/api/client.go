@@ -1,0 +1,134 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+)
+
+// How often a request is sent again when the engine dies under it.
+const maxResends = 20
+
+// Error is the engine's refusal of a request, worded for the user.
+type Error struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Refuse builds the error for a request that is wrong or comes at the wrong time.
+func Refuse(format string, args ...any) error {
+	return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
+}
+
+// NotFound builds the error for a run or task that does not exist.
+func NotFound(format string, args ...any) error {
+	return &Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, args...)}
+}
+
+// Client talks to one engine. A request that the engine dies under is sent again,
+// so every route must be safe to repeat.
+type Client struct {
+	// Notify, if set, is told why a request is being kept waiting.
+	Notify    func(reason string)
+	transport *http.Transport
+}
+
+// NewClient returns a client that reaches its engine through dial.
+func NewClient(dial func(context.Context) (net.Conn, error)) *Client {
+	return &Client{transport: &http.Transport{
+		DisableCompression: true,
+		ReadBufferSize:     16 << 10,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			conn, err := dial(ctx)
+			if err != nil {
+				return nil, unreachableError{err}
+			}
+			return conn, nil
+		},
+	}}
+}
+
+// ErrUnreachable matches the error of a request that found no engine and could not start one.
+var ErrUnreachable = errors.New("the engine is unreachable")
+
+type unreachableError struct{ error }
+
+func (unreachableError) Is(target error) bool { return target == ErrUnreachable }
+
+// call sends in as JSON and decodes the reply.
+func call[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {
+	var err error
+	for range maxResends {
+		var out Out
+		var resp *http.Response
+		if resp, err = c.open(ctx, method, path, in); err != nil {
+			return out, err
+		}
+		err = json.NewDecoder(resp.Body).Decode(&out)
+		resp.Body.Close()
+		if err == nil {
+			return out, nil
+		}
+	}
+	return *new(Out), fmt.Errorf("read the engine's reply: %w", err)
+}
+
+// open returns a successful response, waiting out an engine that is restarting or upgrading.
+func (c *Client) open(ctx context.Context, method, path string, in any) (*http.Response, error) {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return nil, err
+	}
+	var told string
+	for resends, pause := 0, time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
+		resp, err := c.send(ctx, method, path, body)
+		var refusal *Error
+		switch {
+		case err == nil:
+			return resp, nil
+		case errors.As(err, &refusal):
+			if refusal.Status != http.StatusServiceUnavailable {
+				return nil, err
+			}
+			if c.Notify != nil && refusal.Message != told {
+				told = refusal.Message
+				c.Notify(told)
+			}
+		case errors.Is(err, ErrUnreachable):
+			return nil, err
+		case resends == maxResends:
+			return nil, fmt.Errorf("the engine keeps dropping the request (%w); see engine.log in eki's folder", err)
+		default:
+			resends++
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, "http://eki"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	resp, err := c.transport.RoundTrip(req)
+	if err != nil || resp.StatusCode == http.StatusOK {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	refusal := &Error{Status: resp.StatusCode}
+	if json.NewDecoder(resp.Body).Decode(refusal) != nil {
+		refusal.Message = "the engine does not know this request (" + resp.Status + "); `eki engine stop` makes way for this version"
+	}
+	return nil, refusal
+}

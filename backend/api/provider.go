@@ -1,0 +1,51 @@
+package api
+
+import (
+	"time"
+
+	"eki/agentkit"
+)
+
+// Cost says how a provider's work is paid for.
+type Cost string
+
+// Cheapest first.
+const (
+	LocalCost        Cost = "local"
+	SubscriptionCost Cost = "subscription"
+	MeteredCost      Cost = "metered"
+)
+
+// ProviderType names an adapter.
+type ProviderType string
+
+// The first two are programs with tools; the others are model servers.
+const (
+	Claude ProviderType = "claude"
+	Codex  ProviderType = "codex"
+	OpenAI ProviderType = "openai"
+	Ollama ProviderType = "ollama"
+)
+
+// IsProgram reports whether it is a coding agent, with tools and the web.
+func (t ProviderType) IsProgram() bool { return t == Claude || t == Codex }
+
+// Provider is what is known of one agent or model server.
+type Provider struct {
+	Name string       `json:"name"`
+	Type ProviderType `json:"type"`
+	Cost Cost         `json:"cost"`
+	agentkit.Profile
+
+	// Problem says why it takes no work, and what to do; empty if it is available.
+	Problem    string    `json:"problem"`
+	CoolsUntil time.Time `json:"cools_until,omitzero"` // when the Problem is expected to pass
+	Windows    []Window  `json:"windows"`
+	SpentToday float64   `json:"spent_today"` // dollars
+}
+
+// Window is a usage reading with its age.
+type Window struct {
+	agentkit.Window
+	ReadAt time.Time `json:"read_at"`
+}

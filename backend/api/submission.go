@@ -1,0 +1,64 @@
+package api
+
+import "eki/agentkit"
+
+// Limits on one request.
+const (
+	MaxTextBytes    = 8 << 20
+	MaxPictureBytes = 20 << 20
+)
+
+// Caller is where a request comes from.
+type Caller struct {
+	Dir string `json:"dir"` // absolute; empty gives an agent a scratch folder
+	// Env is the caller's whole environment. The engine stores only what the run may have.
+	Env []string `json:"env"`
+}
+
+// Submission asks for a run: of a plain command if Command is set, else of a model or agent.
+type Submission struct {
+	Caller
+	Token      string `json:"token"` // set by the client, so that sending it twice queues one run
+	Background bool   `json:"background,omitempty"`
+
+	Command []string `json:"command,omitempty"`
+	Rerun   bool     `json:"rerun,omitempty"`    // safe to repeat after an interruption
+	PassEnv []string `json:"pass_env,omitempty"` // names to pass although they look secret
+
+	Text     string             `json:"text,omitempty"` // as typed: intent is read from this alone
+	Files    []File             `json:"files,omitempty"`
+	Pictures []agentkit.Picture `json:"pictures,omitempty"`
+	To       string             `json:"to,omitempty"`
+	Local    bool               `json:"local,omitempty"`
+	Continue bool               `json:"continue,omitempty"` // the last thread in Dir
+	Thread   RunID              `json:"thread,omitzero"`    // any run of the thread to continue
+}
+
+// File is attached or piped text.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// TextBytes is the size of everything in the submission that is text.
+func (s Submission) TextBytes() int {
+	size := len(s.Text)
+	for _, file := range s.Files {
+		size += len(file.Text)
+	}
+	return size
+}
+
+// Receipt acknowledges a committed run.
+type Receipt struct {
+	ID       RunID    `json:"id"`
+	Withheld []string `json:"withheld,omitempty"` // variables that the command will not get
+	Notes    []string `json:"notes,omitempty"`    // to show the user
+}
+
+// Retry asks for another attempt at a run.
+type Retry struct {
+	Caller
+	Token string `json:"token"`
+	To    string `json:"to,omitempty"`
+}

@@ -1,0 +1,129 @@
+package config
+
+import "eki/backend/api"
+
+// Config is config.toml, with defaults for whatever it leaves out.
+type Config struct {
+	Discover bool     `toml:"discover"`
+	Parallel int      `toml:"parallel"` // slots for commands, tasks and background runs
+	Trust    []string `toml:"trust"`    // repositories whose own agent settings are loaded
+
+	Provider map[string]Provider `toml:"provider"`
+	Route    Route               `toml:"route"`
+	Gate     Gate                `toml:"gate"`
+	Budget   Budget              `toml:"budget"`
+	Sandbox  Sandbox             `toml:"sandbox"`
+	MCP      map[string]MCP      `toml:"mcp"`
+}
+
+// Provider is one [provider.NAME] table.
+type Provider struct {
+	Type  api.ProviderType `toml:"type"`
+	Cost  api.Cost         `toml:"cost"` // empty: from the login or the address
+	Model string           `toml:"model"`
+
+	Command string            `toml:"command"` // empty: found on the caller's PATH
+	Env     map[string]string `toml:"env"`
+	Sandbox *bool             `toml:"sandbox"` // nil is true
+
+	URL      string   `toml:"url"`
+	Context  int      `toml:"context"` // tokens; 0 asks the server
+	Serve    []string `toml:"serve"`
+	MemoryGB float64  `toml:"memory_gb"`
+
+	KeyCommand any     `toml:"key_command"` // a shell line or a list of words: see KeyArgs
+	PriceIn    float64 `toml:"price_in"`    // dollars per million tokens
+	PriceOut   float64 `toml:"price_out"`
+}
+
+// Sandboxed reports whether the provider's commands are confined.
+func (p Provider) Sandboxed() bool { return p.Sandbox == nil || *p.Sandbox }
+
+// KeyArgs is the command that prints the provider's API key; nil if there is none.
+func (p Provider) KeyArgs() []string {
+	switch command := p.KeyCommand.(type) {
+	case string:
+		return []string{"/bin/sh", "-c", command}
+	case []any:
+		var args []string
+		for _, word := range command {
+			text, ok := word.(string)
+			if !ok {
+				return nil
+			}
+			args = append(args, text)
+		}
+		return args
+	}
+	return nil
+}
+
+// Route is the user's order of providers for each kind, and their own rules.
+type Route struct {
+	Chat   []string `toml:"chat"`
+	Code   []string `toml:"code"`
+	Web    []string `toml:"web"`
+	Vision []string `toml:"vision"`
+	Rule   []Rule   `toml:"rule"`
+
+	NearLimitPercent float64 `toml:"near_limit_percent"` // a provider this far into a window goes last
+	ReservePercent   float64 `toml:"reserve_percent"`    // of each window, left alone by background work
+}
+
+// Rule gives requests that match a regular expression their kind.
+type Rule struct {
+	Match string   `toml:"match"`
+	Kind  api.Kind `toml:"kind"`
+}
+
+// Gate holds the thresholds past which background work waits.
+type Gate struct {
+	Enabled     bool    `toml:"enabled"`
+	OnBattery   bool    `toml:"on_battery"` // start background work on battery too
+	LoadPerCore float64 `toml:"load_per_core"`
+	FreeDiskGB  float64 `toml:"free_disk_gb"`
+}
+
+// Budget caps spending, in dollars.
+type Budget struct {
+	Task  float64 `toml:"task"`
+	Batch float64 `toml:"batch"`
+	Daily float64 `toml:"daily"` // for each metered provider
+}
+
+// Sandbox says what confined commands may reach.
+type Sandbox struct {
+	Allow    []string `toml:"allow"`    // hosts
+	Writable []string `toml:"writable"` // folders, besides the usual build caches
+}
+
+// MCP is one [mcp.NAME] table.
+type MCP struct {
+	Command string            `toml:"command"`
+	Args    []string          `toml:"args"`
+	Env     map[string]string `toml:"env"`
+	Tasks   bool              `toml:"tasks"` // tasks get it too
+}
+
+// Default is the configuration of a user who has written none.
+func Default() Config {
+	return Config{
+		Discover: true,
+		Parallel: 4,
+		Route:    Route{NearLimitPercent: 80, ReservePercent: 20},
+		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, FreeDiskGB: 5},
+		Budget:   Budget{Task: 10, Batch: 50, Daily: 5},
+		Sandbox:  Sandbox{Allow: packageRegistries()},
+	}
+}
+
+func packageRegistries() []string {
+	return []string{
+		"proxy.golang.org", "sum.golang.org",
+		"registry.npmjs.org", "registry.yarnpkg.com",
+		"pypi.org", "files.pythonhosted.org",
+		"index.crates.io", "static.crates.io",
+		"rubygems.org", "index.rubygems.org",
+		"repo.maven.apache.org", "repo1.maven.org",
+	}
+}

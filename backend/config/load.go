@@ -1,0 +1,88 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Load reads the user's settings. A missing file gives the defaults.
+func Load(home Home) (Config, error) {
+	return (&Source{Home: home}).Current()
+}
+
+// Source gives the settings as they are on disk now, parsing them only when they change.
+type Source struct {
+	Home Home
+
+	mu      sync.Mutex
+	content []byte
+	version int
+	config  Config
+	err     error
+}
+
+// Current returns the settings, or what is wrong with them.
+func (s *Source) Current() (Config, error) {
+	config, _, err := s.Versioned()
+	return config, err
+}
+
+// Versioned is Current with a number that grows whenever the file changes.
+func (s *Source) Versioned() (Config, int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path := s.Home.ConfigFile()
+	content, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Config{}, s.version, err
+	}
+	if s.version == 0 || !bytes.Equal(content, s.content) {
+		s.content = content
+		s.version++
+		s.config, s.err = parse(path, content)
+	}
+	return s.config, s.version, s.err
+}
+
+func parse(path string, content []byte) (Config, error) {
+	config := Default()
+	if len(content) == 0 {
+		return config, nil
+	}
+	if err := DecodeTOML(path, content, &config); err != nil {
+		return Config{}, err
+	}
+	if err := config.validate(); err != nil {
+		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}
+
+// DecodeTOML fills settings from a file's content. Its errors name the line.
+func DecodeTOML(path string, content []byte, settings any) error {
+	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
+	err := toml.NewDecoder(text).DisallowUnknownFields().Decode(settings)
+	var unknown *toml.StrictMissingError
+	var malformed *toml.DecodeError
+	switch {
+	case errors.As(err, &unknown):
+		line, _ := unknown.Errors[0].Position()
+		key := strings.Join(unknown.Errors[0].Key(), ".")
+		return fmt.Errorf("%s line %d: unknown key %q; correct or remove it", path, line, key)
+	case errors.As(err, &malformed):
+		line, _ := malformed.Position()
+		return fmt.Errorf("%s line %d: %s; correct that line", path, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	case err != nil:
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"eki/backend/api"
+)
+
+const maxParallel = 256
+
+func (c Config) validate() error {
+	if c.Parallel < 1 || c.Parallel > maxParallel {
+		return fmt.Errorf("parallel is %d; set it between 1 and %d", c.Parallel, maxParallel)
+	}
+	if min(c.Budget.Task, c.Budget.Batch, c.Budget.Daily) <= 0 {
+		return errors.New("[budget]: every amount must be above 0 dollars")
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Provider)) {
+		if err := c.Provider[name].validate(); err != nil {
+			return fmt.Errorf("[provider.%s]: %w", name, err)
+		}
+	}
+	for name, server := range c.MCP {
+		if server.Command == "" {
+			return fmt.Errorf("[mcp.%s]: set command to the program that serves it", name)
+		}
+	}
+	return c.Route.validate()
+}
+
+func (p Provider) validate() error {
+	if !slices.Contains([]api.ProviderType{api.Claude, api.Codex, api.OpenAI, api.Ollama}, p.Type) {
+		return fmt.Errorf("type is %q; set it to claude, codex, openai or ollama", p.Type)
+	}
+	if !slices.Contains([]api.Cost{"", api.LocalCost, api.SubscriptionCost, api.MeteredCost}, p.Cost) {
+		return fmt.Errorf("cost is %q; set it to local, subscription or metered", p.Cost)
+	}
+	if p.KeyCommand != nil && p.KeyArgs() == nil {
+		return errors.New(`key_command must be a command that prints the key, such as "pass show openai"`)
+	}
+	if p.Type.IsProgram() {
+		if p.URL != "" || p.Serve != nil {
+			return errors.New("url and serve are for model servers; remove them, or set type to openai or ollama")
+		}
+		return nil
+	}
+	address, err := url.Parse(p.URL)
+	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
+		return errors.New(`set url to the server's address, such as "http://127.0.0.1:8080/v1"`)
+	}
+	return nil
+}
+
+func (r Route) validate() error {
+	if min(r.NearLimitPercent, r.ReservePercent) < 0 || max(r.NearLimitPercent, r.ReservePercent) > 100 {
+		return errors.New("[route]: near_limit_percent and reserve_percent must be between 0 and 100")
+	}
+	for i, rule := range r.Rule {
+		if _, err := regexp.Compile(rule.Match); err != nil {
+			return fmt.Errorf("[[route.rule]] %d: %w; correct its match", i+1, err)
+		}
+		if rule.Match == "" {
+			return fmt.Errorf("[[route.rule]] %d: set match to a regular expression", i+1)
+		}
+		if !slices.Contains([]api.Kind{api.ChatKind, api.CodeKind, api.WebKind, api.VisionKind}, rule.Kind) {
+			return fmt.Errorf("[[route.rule]] %d: kind is %q; set it to chat, code, web or vision", i+1, rule.Kind)
+		}
+	}
+	return nil
+}

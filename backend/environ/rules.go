@@ -1,0 +1,68 @@
+package environ
+
+import (
+	"slices"
+	"strings"
+)
+
+func agentMayHave(name string) bool {
+	switch name {
+	case "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "PATH", "LANG", "LANGUAGE", "TZ",
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+		"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+		"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM",
+		"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
+		"GOROOT", "GOPATH", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOPROXY", "GOPRIVATE", "GOSUMDB", "GOTOOLCHAIN", "CGO_ENABLED",
+		"CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN",
+		"NVM_DIR", "VOLTA_HOME", "PNPM_HOME", "BUN_INSTALL", "NODE_PATH",
+		"VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION", "PYTHONPATH",
+		"JAVA_HOME", "GRADLE_USER_HOME", "ANDROID_HOME", "GEM_HOME", "GEM_PATH", "RBENV_ROOT", "DOTNET_ROOT",
+		"ASDF_DIR", "ASDF_DATA_DIR", "MISE_DATA_DIR", "HOMEBREW_PREFIX",
+		"DEVELOPER_DIR", "SDKROOT", "CC", "CXX", "PKG_CONFIG_PATH",
+		DiscoverURLs:
+		return true
+	}
+	return strings.HasPrefix(name, "LC_")
+}
+
+func secretName(name string) bool {
+	name = strings.ToUpper(name)
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < 'A' || r > 'Z' })
+	if len(words) == 0 || name == "PWD" || strings.HasPrefix(name, "GIT_CONFIG_KEY_") {
+		return false
+	}
+	switch words[len(words)-1] {
+	case "FILE", "PATH", "DIR", "SOCK": // these say where a secret is, not what it is
+		return false
+	}
+	return slices.ContainsFunc(words, secretWord)
+}
+
+func secretWord(word string) bool {
+	switch word {
+	case "KEY", "KEYS", "PASS", "PWD", "PW", "PAT", "AUTH", "AUTHORIZATION", "BEARER", "JWT", "COOKIE", "CREDS", "DSN", "WEBHOOK":
+		return true
+	}
+	endings := []string{
+		"TOKEN", "SECRET", "SECRETS", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "CREDENTIALS",
+		"APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY",
+	}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+// secretValue spots a private key, an authorization header, or a URL with a password in it.
+func secretValue(value string) bool {
+	lower := strings.ToLower(value)
+	if strings.Contains(value, "PRIVATE KEY-----") || strings.Contains(lower, "password=") || strings.Contains(lower, "authorization: ") {
+		return true
+	}
+	// Not url.Parse: lists of URLs and unescaped passwords are common, and it rejects both.
+	for _, rest := range strings.Split(value, "://")[1:] {
+		authority, _, _ := strings.Cut(rest, "/")
+		if at := strings.LastIndex(authority, "@"); at >= 0 && strings.Contains(authority[:at], ":") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,41 @@
+// Package proc is what eki asks the system about processes: locks, identity and sweeps.
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// ErrLocked means that another process holds the lock.
+var ErrLocked = errors.New("locked by another process")
+
+// TryLock takes path's lock or returns ErrLocked. The lock lasts until the file, and every
+// copy of it that a child was given, is closed: it proves life where a process id cannot.
+func TryLock(path string) (*os.File, error) { return lock(path, unix.LOCK_EX|unix.LOCK_NB) }
+
+// Lock is TryLock that waits.
+func Lock(path string) (*os.File, error) { return lock(path, unix.LOCK_EX) }
+
+// ShareLock keeps others from taking path's lock, but not from sharing it.
+func ShareLock(path string) (*os.File, error) { return lock(path, unix.LOCK_SH) }
+
+func lock(path string, how int) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+		err = unix.Flock(int(file.Fd()), how)
+	}
+	if err == nil {
+		return file, nil
+	}
+	file.Close()
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, ErrLocked
+	}
+	return nil, fmt.Errorf("lock %s: %w", path, err)
+}

@@ -1,0 +1,70 @@
+package proc
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"syscall"
+)
+
+// Identity names one process for ever: its id alone may be given to another.
+type Identity string
+
+type process struct {
+	pid, parent, group int
+	started            int64 // in the system's own unit
+}
+
+func (p process) identity() Identity {
+	return Identity(fmt.Sprintf("%d/%d/%s", p.pid, p.started, bootID()))
+}
+
+// Identify returns a live process's identity, or "" if it is gone.
+func Identify(pid int) Identity {
+	if p, ok := inspect(pid); ok {
+		return p.identity()
+	}
+	return ""
+}
+
+// Signal signals the process if it is still the same one, and reports whether it was.
+func (id Identity) Signal(signal syscall.Signal) bool {
+	var pid int
+	_, err := fmt.Sscanf(string(id), "%d/", &pid)
+	return err == nil && Identify(pid) == id && syscall.Kill(pid, signal) == nil
+}
+
+// Lineage calls visit with pid and then each of its ancestors, until visit returns false.
+func Lineage(pid int, visit func(pid int, env []string) bool) {
+	for pid > 1 && visit(pid, environment(pid)) {
+		p, ok := inspect(pid)
+		if !ok {
+			return
+		}
+		pid = p.parent
+	}
+}
+
+// Peer returns the process at the other end of a connection, if it runs as this user.
+func Peer(conn *net.UnixConn) (pid int, err error) {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	var uid int
+	if controlErr := raw.Control(func(fd uintptr) { pid, uid, err = peer(int(fd)) }); controlErr != nil {
+		return 0, controlErr
+	}
+	if err == nil && uid != os.Getuid() {
+		err = fmt.Errorf("user %d may not use this engine", uid)
+	}
+	return pid, err
+}
+
+// ExitStatus is the status that a shell would report.
+func ExitStatus(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return status.ExitStatus()
+}
