@@ -1,0 +1,166 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Brief is everything that goes into a task.md.
+type Brief struct {
+	Title     string
+	After     []string // task ids
+	Check     string
+	MustNot   string
+	Done      string
+	Decisions string
+	Context   string
+}
+
+// Fields are the parts of a task.md that eki acts on. The rest is for the agent.
+type Fields struct {
+	Title   string
+	After   []string
+	Check   string
+	MustNot string
+}
+
+// Render gives the text of task.md. All three fields are written, even if empty, to show what can be filled in.
+func (b Brief) Render() string {
+	return b.renderOwn() + b.renderShared()
+}
+
+func (b Brief) renderOwn() string {
+	return "# " + oneLine(b.Title) + "\n\n" +
+		fieldLine("after", strings.Join(b.After, ", ")) + fieldLine("must not", oneLine(b.MustNot)) + checkLine(b.Check) +
+		section("What done means", b.Done)
+}
+
+// renderShared is the part that is the same for every task of a plan.
+func (b Brief) renderShared() string {
+	return section("Decisions already made", b.Decisions) + section("From the plan", b.Context)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func fieldLine(name, value string) string { return strings.TrimSpace(name+": "+value) + "\n" }
+
+// checkLine fences a command that would not be read back as it is from one line.
+func checkLine(check string) string {
+	l, _ := parseLabel("check: " + check)
+	if command(l.value) == check && !strings.ContainsAny(check, "\n\u00a0") && !l.continuesOn("") {
+		return fieldLine("check", check)
+	}
+	fence := "```"
+	for strings.Contains(check, fence) {
+		fence += fence
+	}
+	return "check:\n" + fence + "sh\n" + check + "\n" + fence + "\n"
+}
+
+func section(title, body string) string {
+	if body = inert(body); body == "" {
+		return ""
+	}
+	return "\n## " + title + "\n\n" + body + "\n"
+}
+
+// inert makes text safe to set among other text: no line of it reads as a field, and it leaves no fence open.
+func inert(text string) string {
+	text = strings.TrimRight(text, " \t\n")
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc([]string{"after", "check", "must", "```", "~~~", "<!--"}, func(s string) bool { return strings.Contains(lower, s) }) {
+		return text
+	}
+	// The blank line keeps an opening rule from being taken for front matter.
+	d, err := parseDocument("", "\n"+text)
+	if err != nil {
+		return text
+	}
+	for _, l := range d.labels {
+		if l.isField() {
+			line := d.lines[l.start]
+			colon := strings.IndexAny(line, ":：")
+			d.lines[l.start] = line[:colon] + `\` + line[colon:]
+		}
+	}
+	return strings.Join(d.lines[1:], "\n") + d.closer()
+}
+
+// closer is the line that ends a fence or comment left open at the end of the document, or nothing.
+func (d *document) closer() string {
+	last, open := d.leftOpen()
+	switch {
+	case !open:
+		return ""
+	case last.isComment:
+		return "\n-->"
+	}
+	opening := strings.TrimLeft(d.lines[last.start-1], " \t\u00a0")
+	return "\n" + opening[:len(opening)-len(strings.TrimLeft(opening, opening[:1]))]
+}
+
+// leftOpen finds a fence or comment that swallows the rest of the document. One inside an item ends with the item.
+func (d *document) leftOpen() (literal, bool) {
+	if len(d.literals) == 0 {
+		return literal{}, false
+	}
+	last := d.literals[len(d.literals)-1]
+	return last, last.unclosed && (last.within == d.root || last.within.isHeading())
+}
+
+// ParseBrief reads a task.md, which its user may have edited. It also gives the file as clean text.
+func ParseBrief(data []byte) (Fields, string, error) {
+	const name = "task.md"
+	if len(data) > 2*MaxBytes {
+		return Fields{}, "", Place{File: name}.errorf("it is larger than %d MiB; shorten it", 2*MaxBytes>>20)
+	}
+	d, err := readDocument(name, data)
+	if err != nil {
+		return Fields{}, "", err
+	}
+	fields := Fields{Check: valueOf(d.labels, checkLabel), MustNot: valueOf(d.labels, mustNotLabel)}
+	if len(d.root.children) == 0 || !d.root.children[0].isHeading() || d.root.children[0].text == "" {
+		return Fields{}, "", d.place(0).errorf("there is no title; start the file with a line such as \"# Add the locale table\"")
+	}
+	fields.Title = oneLine(d.root.children[0].text)
+	for _, l := range d.labels {
+		if l.kind != afterLabel || isNone(l.value) {
+			continue
+		}
+		for _, id := range strings.FieldsFunc(strings.ToLower(l.value), isIDSeparator) {
+			if id != "and" && !slices.Contains(fields.After, id) {
+				fields.After = append(fields.After, id)
+			}
+			if len(fields.After) > MaxTasks {
+				return Fields{}, "", d.place(l.start).errorf("after: names more than %d tasks", MaxTasks)
+			}
+		}
+	}
+	return fields, strings.Join(d.lines, "\n"), nil
+}
+
+func isIDSeparator(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// Slug makes a short name fit for an id, a folder and a branch. It is empty if text has no Latin letters or digits.
+func Slug(text string) string {
+	const longest = 32
+	var slug []byte
+	for _, r := range norm.NFD.String(strings.ToLower(clip(text, 4*longest))) {
+		switch {
+		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9':
+			slug = append(slug, byte(r))
+		case !unicode.IsMark(r) && len(slug) > 0 && slug[len(slug)-1] != '-':
+			slug = append(slug, '-')
+		}
+	}
+	if len(slug) > longest {
+		slug = slug[:longest+1]
+		if cut := strings.LastIndexByte(string(slug), '-'); cut > 0 {
+			slug = slug[:cut]
+		}
+	}
+	return strings.Trim(string(slug), "-")
+}

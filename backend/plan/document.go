@@ -1,0 +1,279 @@
+package plan
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+// span is a run of lines, counted from 0, up to but not including end.
+type span struct{ start, end int }
+
+// node is a heading with all that is under it, or a list item.
+type node struct {
+	span
+	body     int    // the first line after the heading or the item's opening line
+	level    int    // of a heading; 0 for an item
+	text     string // without the box
+	box      box
+	parent   *node
+	children []*node
+}
+
+func (n *node) isHeading() bool { return n.level > 0 }
+
+// walk visits what is below n in order, going deeper wherever visit returns true.
+func (n *node) walk(visit func(*node) bool) {
+	for _, child := range n.children {
+		if visit(child) {
+			child.walk(visit)
+		}
+	}
+}
+
+// outermost finds the nodes below n that match and have no matching node above them.
+func (n *node) outermost(matches func(*node) bool) (found []*node) {
+	n.walk(func(child *node) bool {
+		if !matches(child) {
+			return true
+		}
+		found = append(found, child)
+		return false
+	})
+	return found
+}
+
+// lineage is n and the nodes above it, nearest first.
+func (n *node) lineage() iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for at := n; at != nil && yield(at); {
+			at = at.parent
+		}
+	}
+}
+
+// literal is a code fence or a comment: text in which no task is looked for.
+type literal struct {
+	span
+	isComment bool
+	language  string
+	unclosed  bool
+	within    *node
+}
+
+// document is one Markdown file as an outline. Quotes, code and comments are not part of the outline.
+type document struct {
+	name     string
+	lines    []string
+	root     *node
+	labels   []label
+	literals []literal
+}
+
+func (d *document) place(line int) Place { return Place{d.name, line + 1} }
+
+func readDocument(name string, data []byte) (*document, error) {
+	decoded, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return parseDocument(name, decoded)
+}
+
+func parseDocument(name, decoded string) (*document, error) {
+	d := &document{name: name, lines: strings.Split(decoded, "\n")}
+	m, err := parseMarkdown(name, d.lines)
+	if err != nil {
+		return nil, err
+	}
+	d.root = &node{span: span{0, len(d.lines)}}
+	outliner{d, m}.blocks(m.root, d.root)
+	return d, nil
+}
+
+// outliner turns the block tree into a document.
+type outliner struct {
+	*document
+	tree markdown
+}
+
+// extent is the lines of a block, taken to reach as far as the next block or else limit.
+func (o outliner) extent(block ast.Node, limit int) span {
+	start := min(o.tree.lineAt(block.Pos()), limit)
+	if next := block.NextSibling(); next != nil {
+		limit = max(start, min(limit, o.tree.lineAt(next.Pos())))
+	}
+	return span{start, limit}
+}
+
+func (o outliner) blocks(container ast.Node, owner *node) {
+	current := owner
+	for block := container.FirstChild(); block != nil; block = block.NextSibling() {
+		lines := o.extent(block, owner.end)
+		switch block := block.(type) {
+		case *ast.Heading:
+			// A label with a rule under it is a heading to Markdown, but not to its author.
+			if o.isUnderlined(block) && o.readLabels(block, current) || owner != o.root {
+				continue
+			}
+			current = o.heading(block, lines.start, current)
+		case *ast.List:
+			for item := block.FirstChild(); item != nil; item = item.NextSibling() {
+				o.item(item, o.extent(item, lines.end), current)
+			}
+		case *ast.Paragraph, *ast.TextBlock:
+			o.readLabels(block, current)
+		case *ast.CodeBlock:
+			if o.holdsOnlyLabels(block) {
+				o.readLabels(block, current)
+			}
+		case *ast.FencedCodeBlock:
+			o.fence(block, lines, current)
+		case *ast.HTMLBlock:
+			closed := strings.Contains(strings.Join(o.lines[lines.start:lines.end], "\n"), "-->")
+			o.literals = append(o.literals, literal{span: lines, isComment: true, unclosed: !closed, within: current})
+		}
+	}
+}
+
+func (o outliner) isUnderlined(heading *ast.Heading) bool {
+	return !strings.HasPrefix(o.tree.source[heading.Pos():], "#")
+}
+
+// prose is each line of a block, without its bullet or indent, by line number.
+func (o outliner) prose(block ast.Node) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := range block.Lines().Len() {
+			at := block.Lines().At(i)
+			if !yield(o.tree.lineAt(at.Start), strings.TrimSpace(o.tree.source[at.Start:at.Stop])) {
+				return
+			}
+		}
+	}
+}
+
+// words is a block's lines as one, up to its first label.
+func (o outliner) words(block ast.Node) string {
+	var parts []string
+	for _, line := range o.prose(block) {
+		if _, isLabel := parseLabel(line); isLabel && len(parts) > 0 {
+			break
+		}
+		parts = append(parts, line)
+	}
+	return withoutComments(strings.Join(parts, " "))
+}
+
+func (o outliner) heading(block *ast.Heading, line int, current *node) *node {
+	for current.level >= block.Level {
+		current.end = line
+		current = current.parent
+	}
+	n := &node{span: span{line, len(o.lines)}, body: line + 1, level: block.Level, parent: current}
+	if o.isUnderlined(block) {
+		n.body = min(n.body+block.Lines().Len(), n.end)
+	}
+	n.box, n.text = cutBox(o.words(block))
+	current.children = append(current.children, n)
+	return n
+}
+
+func (o outliner) item(block ast.Node, lines span, parent *node) {
+	n := &node{span: lines, body: min(lines.start+1, lines.end), parent: parent}
+	if first := block.FirstChild(); first != nil && !first.IsRaw() {
+		n.box, n.text = cutBox(o.words(first))
+	}
+	parent.children = append(parent.children, n)
+	o.blocks(block, n)
+}
+
+func (o outliner) fence(block *ast.FencedCodeBlock, lines span, within *node) {
+	inside := span{lines.start + 1, lines.start + 1 + block.Lines().Len()}
+	closed := inside.end < lines.end && strings.TrimSpace(o.lines[inside.end]) != ""
+	language := strings.TrimLeft(o.lines[min(lines.start, len(o.lines)-1)], " \t`~")
+	o.literals = append(o.literals, literal{
+		span:     span{min(inside.start, len(o.lines)), min(inside.end, len(o.lines))},
+		language: strings.ToLower(strings.TrimSpace(language)), unclosed: !closed, within: within,
+	})
+}
+
+// withoutComments drops <!-- comments --> that are not inside inline code.
+func withoutComments(line string) string {
+	var kept strings.Builder
+	inCode := false
+	for {
+		before, rest, found := strings.Cut(line, "<!--")
+		comment, after, closed := strings.Cut(rest, "-->")
+		if !found || !closed {
+			return strings.TrimSpace(kept.String() + line)
+		}
+		kept.WriteString(before)
+		if inCode = inCode != (strings.Count(before, "`")%2 == 1); inCode {
+			kept.WriteString("<!--" + comment + "-->")
+		}
+		line = after
+	}
+}
+
+// box is the mark at the start of an item or heading.
+type box struct {
+	state    byte // 0 if there is no box, a space if it is empty
+	optional bool // a star follows it
+}
+
+func hasBox(text string) bool {
+	b, _ := cutBox(text)
+	return b.state != 0
+}
+
+func cutBox(text string) (box, string) {
+	if !strings.HasPrefix(text, "[") {
+		return box{}, text
+	}
+	end := strings.IndexByte(text[:min(len(text), 8)], ']')
+	if end < 0 || strings.IndexAny(text[end+1:], "(:") == 0 {
+		return box{}, text
+	}
+	var b box
+	switch mark := strings.TrimSpace(text[1:end]); mark {
+	case "":
+		b.state = ' '
+	case "x", "X", "✓", "✔", "✅":
+		b.state = 'x'
+	case "~", "/", "!", "-", ">", "?", "*", ".":
+		b.state = mark[0]
+	default:
+		return box{}, text
+	}
+	rest := text[end+1:]
+	for _, star := range []string{"* ", `\* `, " * "} {
+		if after, found := strings.CutPrefix(rest, star); found {
+			b.optional, rest = true, after
+		}
+	}
+	return b, strings.TrimSpace(rest)
+}
+
+// text joins the lines of s that keep accepts, without the blank lines and rules at either end.
+func (d *document) text(s span, keep func(line int) bool) string {
+	var lines []string
+	gap := false
+	for i := s.start; i < s.end; i++ {
+		line := strings.TrimRight(d.lines[i], " \t\u00a0")
+		switch {
+		case !keep(i):
+			gap = true
+		case line == "" && gap && (len(lines) == 0 || lines[len(lines)-1] == ""):
+		default:
+			lines, gap = append(lines, line), false
+		}
+	}
+	for len(lines) > 0 && lines[0] == "" {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && strings.Trim(lines[len(lines)-1], "-") == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,271 @@
+package plan
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+type labelKind int
+
+const (
+	afterLabel   labelKind = iota + 1 // eki's own word, so everything in it must name a task
+	dependsLabel                      // other people's words, which come with prose attached
+	checkLabel
+	mustNotLabel
+	statusLabel
+	idLabel
+	titleLabel
+)
+
+// label is a line such as "after: 1", with the list or fence that continues it.
+type label struct {
+	span
+	kind   labelKind
+	value  string
+	within *node
+}
+
+// isField says whether task.md has a line of its own for this label.
+func (l label) isField() bool {
+	return l.kind == afterLabel || l.kind == checkLabel || l.kind == mustNotLabel
+}
+
+func kindOfLabel(name string) labelKind {
+	switch strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" \t*_-", r) }), "") {
+	case "after":
+		return afterLabel
+	case "dependson", "depends", "dependencies", "dependency", "deps", "blockedby", "requires", "prerequisites", "prerequisite":
+		return dependsLabel
+	case "check":
+		return checkLabel
+	case "mustnot":
+		return mustNotLabel
+	case "status":
+		return statusLabel
+	case "id":
+		return idLabel
+	case "title":
+		return titleLabel
+	}
+	return 0
+}
+
+// parseLabel reads "name: value", however the name or the whole line is emphasised.
+func parseLabel(line string) (label, bool) {
+	const longestName = 32
+	head := line[:min(len(line), longestName)]
+	colon := strings.IndexAny(head, ":：")
+	if colon < 0 {
+		return label{}, false
+	}
+	kind := kindOfLabel(head[:colon])
+	if kind == 0 {
+		return label{}, false
+	}
+	value := strings.TrimPrefix(strings.TrimPrefix(line[colon:], ":"), "：")
+	name := strings.TrimLeft(head[:colon], "*_")
+	if mark := head[:colon-len(name)]; mark != "" && !strings.HasSuffix(strings.TrimSpace(name), mark) {
+		if after, closed := strings.CutPrefix(value, mark); closed {
+			value = after
+		} else {
+			value = strings.TrimSuffix(value, mark)
+		}
+	}
+	return label{kind: kind, value: withoutComments(value)}, true
+}
+
+func (o outliner) holdsOnlyLabels(block ast.Node) bool {
+	for _, line := range o.prose(block) {
+		if l, _ := parseLabel(line); line != "" && !l.isField() {
+			return false
+		}
+	}
+	return true
+}
+
+// readLabels records the labels among a block's lines, and says whether there were any.
+func (o outliner) readLabels(block ast.Node, within *node) bool {
+	before, previous, inComment := len(o.labels), "", false
+	for number, line := range o.prose(block) {
+		l, isLabel := parseLabel(line)
+		var last *label
+		if len(o.labels) > before && o.labels[len(o.labels)-1].end == number {
+			last = &o.labels[len(o.labels)-1]
+		}
+		switch {
+		case isLabel && !inComment && !isWrappedSentence(previous, last):
+			l.span, l.within = span{number, number + 1}, within
+			o.labels = append(o.labels, l)
+		case last != nil && last.continuesOn(line):
+			last.value += "\n" + line
+			last.end++
+		}
+		if open, shut := strings.LastIndex(line, "<!--"), strings.LastIndex(line, "-->"); open != shut {
+			inComment = open > shut && !strings.Contains(line, "`")
+		}
+		previous = line
+	}
+	if len(o.labels) == before {
+		return false
+	}
+	last := &o.labels[len(o.labels)-1]
+	if last.value == "" && last.end-1 == o.tree.lineAt(block.Lines().At(block.Lines().Len()-1).Start) {
+		o.continueLabel(last, block.NextSibling())
+	}
+	return true
+}
+
+// isWrappedSentence spots prose such as "run the\ncheck: it must pass", where a line only happens to start with a label.
+func isWrappedSentence(previous string, last *label) bool {
+	word := previous[strings.LastIndexByte(previous, ' ')+1:]
+	return last == nil && (word == "the" || word == "an" || word == "this" || word == "and" || word == "to")
+}
+
+// continuesOn says whether the next line is more of this label's value. It copies the value, so length is bounded.
+func (l *label) continuesOn(line string) bool {
+	const mostLines = 200
+	switch {
+	case l.end-l.start >= mostLines:
+		return false
+	case l.kind == checkLabel:
+		return strings.HasSuffix(l.value, `\`) || strings.HasSuffix(l.value, "&&") || strings.HasSuffix(l.value, "|")
+	case l.kind == afterLabel || l.kind == dependsLabel:
+		return strings.HasSuffix(l.value, ",") || strings.HasSuffix(l.value, " and")
+	case l.kind == mustNotLabel:
+		return line != "" && line[0] >= 'a' && line[0] <= 'z' && l.value != "" && !strings.HasSuffix(l.value, ".")
+	}
+	return false
+}
+
+// continueLabel gives an empty label the fence or the plain list that follows it.
+func (o outliner) continueLabel(l *label, next ast.Node) {
+	var parts []string
+	switch next := next.(type) {
+	case *ast.FencedCodeBlock:
+		if l.kind != checkLabel {
+			return
+		}
+		start := o.tree.lineAt(next.Pos()) + 1
+		end := min(start+next.Lines().Len(), len(o.lines))
+		l.value, l.end = "```\n"+dedent(strings.Join(o.lines[start:end], "\n")), min(end+1, len(o.lines))
+	case *ast.List:
+		for item := next.FirstChild(); item != nil && item.ChildCount() == 1; item = item.NextSibling() {
+			words := o.words(item.FirstChild())
+			if _, isLabel := parseLabel(words); isLabel || words == "" || hasBox(words) {
+				break
+			}
+			parts = append(parts, words)
+			for number, line := range o.prose(item.FirstChild()) {
+				if _, isLabel := parseLabel(line); isLabel {
+					break
+				}
+				l.end = number + 1
+			}
+		}
+		l.value = joinValues(l.kind, parts)
+	}
+}
+
+// joinValues makes one value of several: every command has to pass, and every other part applies.
+func joinValues(kind labelKind, values []string) string {
+	if kind != checkLabel {
+		return strings.Join(values, "; ")
+	}
+	commands := make([]string, len(values))
+	for i, value := range values {
+		commands[i] = command(value)
+	}
+	return allOf(commands)
+}
+
+func allOf(commands []string) string {
+	if len(commands) == 1 {
+		return commands[0]
+	}
+	grouped := make([]string, len(commands))
+	for i, c := range commands {
+		switch {
+		case strings.ContainsAny(c, "\n#"):
+			c = "(\n" + c + "\n)"
+		case strings.Contains(c, ";") || strings.Contains(c, "||") || strings.Contains(c, "cd "):
+			c = "( " + c + " )"
+		}
+		grouped[i] = c
+	}
+	return strings.Join(grouped, " && ")
+}
+
+var codeSpan = pattern("`+([^`]+)`+")
+
+// command is the shell command in a check label: a fence, the inline code it starts with, or else all of it.
+func command(value string) string {
+	if script, fenced := strings.CutPrefix(value, "```\n"); fenced {
+		// A script's status is that of its last line, which would hide an earlier failure.
+		if script = strings.TrimSpace(script); strings.Contains(script, "\n") && !strings.HasPrefix(script, "set -e") {
+			return "set -e\n" + script
+		}
+		return script
+	}
+	if isNone(value) {
+		return ""
+	}
+	if !strings.HasPrefix(value, "`") {
+		return value
+	}
+	var commands []string
+	previousEnd := 0
+	for _, at := range codeSpan().FindAllStringSubmatchIndex(value, 20) {
+		if between := strings.Trim(value[previousEnd:at[0]], " ,;&"); between != "" && between != "and" && between != "then" {
+			break
+		}
+		commands, previousEnd = append(commands, strings.TrimSpace(value[at[2]:at[3]])), at[1]
+	}
+	if len(commands) == 0 {
+		return value
+	}
+	return allOf(commands)
+}
+
+func isNone(value string) bool {
+	switch strings.ToLower(strings.Trim(value, " .*_`()[]-–—")) {
+	case "", "none", "nothing", "n/a", "no dependencies", "null":
+		return true
+	}
+	return false
+}
+
+// labelsIn lists the labels that start within s.
+func (d *document) labelsIn(s span) []label {
+	from := func(line int) int {
+		return sort.Search(len(d.labels), func(i int) bool { return d.labels[i].start >= line })
+	}
+	return d.labels[from(s.start):from(s.end)]
+}
+
+// valueOf joins the values of all the labels of one kind.
+func valueOf(labels []label, kind labelKind) string {
+	var values []string
+	for _, l := range labels {
+		if l.kind == kind && !isNone(l.value) {
+			values = append(values, l.value)
+		}
+	}
+	return joinValues(kind, values)
+}
+
+// dedent removes the indent that all lines share.
+func dedent(text string) string {
+	lines := strings.Split(text, "\n")
+	shared := len(text)
+	for _, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			shared = min(shared, len(line)-len(rest))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = line[min(shared, len(line)):]
+	}
+	return strings.Join(lines, "\n")
+}
