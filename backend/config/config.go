@@ -78,10 +78,12 @@ type Rule struct {
 
 // Gate holds the thresholds past which background work waits.
 type Gate struct {
-	Enabled     bool    `toml:"enabled"`
-	OnBattery   bool    `toml:"on_battery"` // start background work on battery too
-	LoadPerCore float64 `toml:"load_per_core"`
-	FreeDiskGB  float64 `toml:"free_disk_gb"`
+	Enabled        bool    `toml:"enabled"`
+	OnBattery      bool    `toml:"on_battery"`      // start background work on battery too
+	LoadPerCore    float64 `toml:"load_per_core"`   // 0 ignores load
+	MemoryPressure string  `toml:"memory_pressure"` // the level that holds: high or critical
+	FreeMemoryGB   float64 `toml:"free_memory_gb"`
+	FreeDiskGB     float64 `toml:"free_disk_gb"`
 }
 
 // Budget caps spending, in dollars.
@@ -111,7 +113,7 @@ func Default() Config {
 		Discover: true,
 		Parallel: 4,
 		Route:    Route{NearLimitPercent: 80, ReservePercent: 20},
-		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, FreeDiskGB: 5},
+		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, MemoryPressure: "high", FreeMemoryGB: 0.5, FreeDiskGB: 5},
 		Budget:   Budget{Task: 10, Batch: 50, Daily: 5},
 		Sandbox:  Sandbox{Allow: packageRegistries()},
 	}

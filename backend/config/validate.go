@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -30,7 +32,17 @@ func (c Config) validate() error {
 			return fmt.Errorf("[mcp.%s]: set command to the program that serves it", name)
 		}
 	}
-	return c.Route.validate()
+	return cmp.Or(c.Gate.validate(), c.Route.validate())
+}
+
+func (g Gate) validate() error {
+	if g.MemoryPressure != "high" && g.MemoryPressure != "critical" {
+		return fmt.Errorf("[gate]: memory_pressure is %q; set it to high or critical", g.MemoryPressure)
+	}
+	if least := min(g.LoadPerCore, g.FreeMemoryGB, g.FreeDiskGB); least < 0 || math.IsNaN(least) {
+		return errors.New("[gate]: load_per_core, free_memory_gb and free_disk_gb must be 0 (ignore) or more")
+	}
+	return nil
 }
 
 func (p Provider) validate() error {

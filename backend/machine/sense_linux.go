@@ -1,0 +1,5 @@
+package machine
+
+import "os"
+
+func sense() Reading { return senseLinux(os.DirFS("/")) }
