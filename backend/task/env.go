@@ -1,0 +1,40 @@
+package task
+
+import (
+	"slices"
+	"strings"
+)
+
+// getenv reads a NAME=value list, in which the last entry wins.
+func getenv(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func unsetenv(env []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+func setenv(env []string, pairs ...string) []string {
+	names := make([]string, len(pairs))
+	for i, pair := range pairs {
+		names[i], _, _ = strings.Cut(pair, "=")
+	}
+	return append(unsetenv(env, names...), pairs...)
+}
+
+// shellQuote makes text one word for sh.
+func shellQuote(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
