@@ -89,10 +89,13 @@ func (h Home) OutputFile(id api.RunID, stream api.EventKind) string {
 }
 
 // SecretsFile holds the secret variables that a run was given, until it ends.
-func (h Home) SecretsFile(token string) string { return h.Path("secrets", token) }
+func (h Home) SecretsFile(name string) string { return h.Path("secrets", name) }
 
 // ThreadLock is held by whoever works on a thread: its worker, or an attached terminal.
-func (h Home) ThreadLock(thread api.RunID) string { return h.Path("runs", thread.String()+".lock") }
+func (h Home) ThreadLock(thread api.RunID) string { return h.Path("locks", thread.String()) }
+
+// SchemaLock is shared by every worker, so that no migration runs under one.
+func (h Home) SchemaLock() string { return h.Path("schema.lock") }
 
 // Sockets are the engine's addresses.
 type Sockets struct {

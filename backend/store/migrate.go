@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/pressly/goose/v3"
+
+	"eki/backend/config"
+	"eki/backend/proc"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Prepare creates the database or brings it up to date, and opens it. Only the engine may call it.
+// If a migration has to wait for older workers to end, it calls waiting first.
+func Prepare(ctx context.Context, home config.Home, waiting func()) (*Store, error) {
+	if err := refuseEmptied(home); err != nil {
+		return nil, err
+	}
+	s, err := open(home, "rwc")
+	if err != nil {
+		return nil, err
+	}
+	if err := s.migrate(ctx, waiting); err != nil {
+		s.Close()
+		return nil, s.explain(err)
+	}
+	return s, nil
+}
+
+// refuseEmptied keeps SQLite from taking a database that was cut to nothing for a new one.
+func refuseEmptied(home config.Home) error {
+	info, err := os.Stat(home.Database())
+	if _, runsErr := os.Stat(home.Path("runs")); err == nil && info.Size() == 0 && runsErr == nil {
+		return fmt.Errorf("%s is damaged: it is empty, though runs have been made; put a copy in its place, or move it away to start afresh", home.Database())
+	}
+	return nil
+}
+
+func (s *Store) migrate(ctx context.Context, waiting func()) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	steps, err := goose.NewProvider(goose.DialectSQLite3, s.db.DB, files)
+	if err != nil {
+		return err
+	}
+	if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode=WAL"); err != nil {
+		return err
+	}
+	current, latest, err := steps.GetVersions(ctx)
+	if err != nil || current == latest {
+		return err
+	}
+	if current > latest {
+		return fmt.Errorf("%s was written by a newer eki (format %d; this one reads up to %d) and has been left as it is; install the newer eki again",
+			s.home.Database(), current, latest)
+	}
+	lock, err := proc.TryLock(s.home.SchemaLock())
+	if errors.Is(err, proc.ErrLocked) {
+		waiting()
+		lock, err = proc.Lock(s.home.SchemaLock())
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if current > 0 {
+		if err := s.copyTo(ctx, fmt.Sprintf("%s.format-%d", s.home.Database(), current)); err != nil {
+			return fmt.Errorf("copy the database before changing its format: %w", err)
+		}
+	}
+	_, err = steps.Up(ctx)
+	return err
+}
+
+func (s *Store) copyTo(ctx context.Context, path string) error {
+	unfinished := path + ".part"
+	os.Remove(unfinished)
+	if _, err := s.db.ExecContext(ctx, "VACUUM INTO ?", unfinished); err != nil {
+		return err
+	}
+	return os.Rename(unfinished, path)
+}
+
+// Verify runs SQLite's integrity check.
+func (s *Store) Verify(ctx context.Context) error {
+	verdict, err := get[string](ctx, s.Reader, "PRAGMA integrity_check(1)")
+	if err == nil && verdict != "ok" {
+		return fmt.Errorf("%s is damaged: %s", s.home.Database(), verdict)
+	}
+	return s.explain(err)
+}

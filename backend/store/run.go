@@ -1,0 +1,162 @@
+package store
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/proc"
+)
+
+// Lane says what a queued run needs before it starts.
+type Lane string
+
+// In the order in which they are served.
+const (
+	AskLane        Lane = "ask"        // nothing: somebody is waiting for the answer
+	NowLane        Lane = "now"        // a slot
+	BackgroundLane Lane = "background" // a slot, and room on the machine
+)
+
+// MaxStrikes is how many interruptions in a row fail a run.
+const MaxStrikes = 3
+
+// held is the NotBefore of a run that only the user can release.
+const held = math.MaxInt64
+
+// Run is a run's whole row.
+type Run struct {
+	api.Run
+	Token     string `json:"token"`
+	Lane      Lane   `json:"lane"`
+	NotBefore int64  `json:"not_before"` // Unix milliseconds; 0 unless parked or held
+	Rerun     bool   `json:"rerun"`      // a command that may be repeated
+	Secrets   string `json:"secrets"`    // the name of its secrets file, if it has one
+
+	Checkout string `json:"checkout"` // where an ask may write; empty if it may only read
+	Branch   string `json:"branch"`   // what the checkout should have checked out
+	Writes   bool   `json:"writes"`   // it needs Checkout to itself
+
+	Demand  JSON[Demand]         `json:"demand"`
+	Target  JSON[Target]         `json:"target"`
+	Counted JSON[agentkit.Usage] `json:"counted"` // see agentkit.Session
+
+	Worker     proc.Identity `json:"worker"` // empty until the attempt has begun
+	Strikes    int           `json:"strikes"`
+	Cancelling bool          `json:"cancelling"`
+	LastSeq    int64         `json:"last_seq"`
+	Recorded   int           `json:"recorded"` // how many of the attempt's agent events are stored
+
+	Checkpoint JSON[*api.Checkpoint]  `json:"checkpoint"`
+	Turn       JSON[*agentkit.Result] `json:"turn"` // a result that is paid for but not yet acted on
+
+	events []api.Event // to be stored with the row
+}
+
+// Demand is what routing needs to know of a request.
+type Demand struct {
+	Intent api.Intent `json:"intent"`
+	Bytes  int        `json:"bytes"` // of text, the thread's included
+	To     string     `json:"to,omitempty"`
+	Local  bool       `json:"local,omitempty"`
+}
+
+// Target is how the provider of a run's last attempt was reached.
+type Target struct {
+	Type    api.ProviderType `json:"type"`
+	Cost    api.Cost         `json:"cost"`
+	Command string           `json:"command,omitempty"`
+	URL     string           `json:"url,omitempty"`
+	Model   string           `json:"model,omitempty"`
+}
+
+func legal(from, to api.State) bool {
+	switch from {
+	case api.Queued:
+		return slices.Contains([]api.State{api.Running, api.Cancelled, api.Failed, api.HandedOff}, to)
+	case api.Running:
+		return to != api.HandedOff
+	case api.Failed, api.Cancelled, api.Interrupted:
+		return to == api.Queued || to == api.Cancelled
+	}
+	return false
+}
+
+// Log adds an event, which is stored with the run.
+func (r *Run) Log(kind api.EventKind, text string) {
+	r.events = append(r.events, api.Event{Kind: kind, Text: text})
+}
+
+func (r *Run) enter(state api.State) {
+	r.State, r.Waiting, r.NotBefore = state, "", 0
+	r.Worker, r.WorkerPID = "", 0
+	r.Log(api.StateEvent, string(state))
+}
+
+// Claim starts a new attempt.
+func (r *Run) Claim() {
+	r.Attempt++
+	r.Recorded = 0
+	if r.StartedAt == nil {
+		r.StartedAt = new(time.Now())
+	}
+	r.enter(api.Running)
+}
+
+// End gives the run its last state. One that was being cancelled ends cancelled, unless it got done.
+func (r *Run) End(state api.State, reason string) {
+	if r.Cancelling && state != api.Done {
+		state, reason = api.Cancelled, ""
+	}
+	r.Reason, r.EndedAt = reason, new(time.Now())
+	r.Cancelling, r.Turn.V = false, nil
+	r.enter(state)
+}
+
+// Requeue gives up the attempt at no cost to the run.
+func (r *Run) Requeue() {
+	if r.Cancelling {
+		r.End(api.Cancelled, "")
+		return
+	}
+	r.Reason, r.EndedAt, r.ExitCode = "", nil, nil
+	r.enter(api.Queued)
+}
+
+// Park leaves a queued run alone until the given time.
+func (r *Run) Park(waiting string, until time.Time) {
+	if r.State == api.Queued {
+		r.Waiting, r.NotBefore = waiting, until.UnixMilli()
+	}
+}
+
+// Hold leaves a queued run alone until the user retries it.
+func (r *Run) Hold(waiting string) { r.Park(waiting, time.UnixMilli(held)) }
+
+// Held reports whether the run waits for the user.
+func (r *Run) Held() bool { return r.NotBefore == held }
+
+// Interrupt records that the attempt was cut off, and decides what follows.
+func (r *Run) Interrupt(cause string) {
+	if r.Cancelling {
+		r.End(api.Cancelled, "")
+		return
+	}
+	r.Interruptions++
+	if r.Turn.V == nil || r.Type == api.TaskRun {
+		r.Strikes++
+	}
+	switch {
+	case r.Type == api.CommandRun && !r.Rerun:
+		r.End(api.Interrupted, fmt.Sprintf("%s, and the command may not be safe to repeat; `eki retry %s` runs it again", cause, r.ID))
+	case r.Strikes >= MaxStrikes:
+		r.End(api.Failed, fmt.Sprintf("interrupted %d times in a row (%s); `eki retry %s` goes on from there", r.Strikes, cause, r.ID))
+	default:
+		r.Log(api.StateEvent, string(api.Interrupted))
+		r.Log(api.NoteEvent, "interrupted: "+cause)
+		r.Requeue()
+	}
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"eki/backend/api"
+)
+
+// Run returns one run.
+func (r Reader) Run(ctx context.Context, id api.RunID) (Run, error) {
+	run, err := get[Run](ctx, r, `SELECT * FROM runs WHERE id = ?`, id)
+	if errors.Is(err, sql.ErrNoRows) {
+		return run, api.NotFound("there is no run %s; `eki runs` lists them", id)
+	}
+	return run, err
+}
+
+// Latest returns a run or, if it was handed off, the run that has its request now.
+func (r Reader) Latest(ctx context.Context, id api.RunID) (Run, error) {
+	run, err := r.Run(ctx, id)
+	if err == nil && run.State == api.HandedOff {
+		return r.Latest(ctx, run.Next)
+	}
+	return run, err
+}
+
+// RunWithToken returns the run that a submission has already made, or zero.
+func (r Reader) RunWithToken(ctx context.Context, token string) (api.RunID, error) {
+	return get[api.RunID](ctx, r, `SELECT coalesce(max(id), 0) FROM runs WHERE token = ?`, token)
+}
+
+// Runs lists runs, newest first. Only the api.Run and what explains a wait are filled in.
+func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
+	query := `SELECT lane, checkout, writes, ` + listedColumns
+	if filter.Answers {
+		query += `, answer`
+	}
+	query += ` FROM runs WHERE ?1 IN ('', type) AND id IN (SELECT id FROM runs `
+	const newest = ` AND ?1 IN ('', type) ORDER BY id DESC LIMIT ?2) ORDER BY id DESC`
+	limit := cmp.Or(filter.Limit, -1)
+	if len(filter.States) == 0 {
+		return list[Run](ctx, r, query+`WHERE true`+newest, filter.Type, limit)
+	}
+	// A query for each state, since only then does SQLite use that state's partial index.
+	runs := []Run{}
+	for _, state := range filter.States {
+		some, err := list[Run](ctx, r, query+`WHERE state = ?3`+newest, filter.Type, limit, state)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, some...)
+	}
+	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(b.ID, a.ID) })
+	return runs[:min(len(runs), cmp.Or(filter.Limit, len(runs)))], nil
+}
+
+// Thread returns the asks of a conversation, oldest first.
+func (r Reader) Thread(ctx context.Context, thread api.RunID) ([]Run, error) {
+	return list[Run](ctx, r, `SELECT * FROM runs WHERE type = 'ask' AND thread = ? ORDER BY id`, thread)
+}
+
+// LastThread returns the conversation that was last added to in dir, or zero.
+func (r Reader) LastThread(ctx context.Context, dir string) (api.RunID, error) {
+	return get[api.RunID](ctx, r, `SELECT coalesce((SELECT thread FROM runs WHERE type = 'ask' AND dir = ? ORDER BY id DESC LIMIT 1), 0)`, dir)
+}
+
+// Unsuccessful returns the runs that are held, or that have ended badly since the given time.
+func (r Reader) Unsuccessful(ctx context.Context, since time.Time) ([]api.Run, error) {
+	return list[api.Run](ctx, r, `
+		SELECT `+listedColumns+` FROM runs WHERE state IN ('failed', 'cancelled', 'interrupted') AND ended_at >= ?
+		UNION ALL
+		SELECT `+listedColumns+` FROM runs WHERE state = 'queued' AND lane IN (`+allLanes+`) AND not_before = ?`, since, int64(held))
+}
+
+// SecretsInUse returns the names of the secrets files that unfinished runs need.
+func (r Reader) SecretsInUse(ctx context.Context) ([]string, error) {
+	return list[string](ctx, r, `
+		SELECT secrets FROM runs WHERE state = 'queued' AND secrets != ''
+		UNION ALL
+		SELECT secrets FROM runs WHERE state = 'running' AND secrets != ''`)
+}

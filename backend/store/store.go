@@ -1,0 +1,174 @@
+// Package store is all of eki's SQL: the schema, and the legal changes to what it holds.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"sync"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/jmoiron/sqlx/reflectx"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"eki/backend/api"
+	"eki/backend/config"
+)
+
+// Change says what a commit touched.
+type Change struct {
+	Run api.RunID // zero if it was no single run
+	// Minor is set when only the run's followers care: nothing that a list or the scheduler reads changed.
+	Minor bool
+}
+
+// Store is an open database.
+type Store struct {
+	Reader
+	// OnChange, if set, is called after each commit.
+	OnChange func(Change)
+
+	home    config.Home
+	db      *sqlx.DB
+	writing sync.Mutex // queues this process's writers, which SQLite would put to sleep
+}
+
+// Reader holds the queries, which work both inside and outside a transaction.
+type Reader struct {
+	q sqlx.ExtContext
+}
+
+// Tx is a write transaction.
+type Tx struct {
+	Reader
+	changes []Change
+	discard []string // secrets files to remove after the commit
+}
+
+// Open opens a database that Prepare has made ready. It never creates one.
+func Open(home config.Home) (*Store, error) { return open(home, "rw") }
+
+func open(home config.Home, mode string) (*Store, error) {
+	dsn := url.URL{Scheme: "file", Path: home.Database(), RawQuery: url.Values{
+		"mode":                 {mode},
+		"_txlock":              {"immediate"},
+		"_time_integer_format": {"unix_milli"},
+		"_inttotime":           {"true"},
+		"_pragma":              {"busy_timeout(10000)", "fullfsync(1)", "journal_size_limit(8388608)"},
+	}.Encode()}
+	db, err := sqlx.Open("sqlite", dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	// Columns are named as the wire fields are, so one set of tags serves both.
+	db.Mapper = reflectx.NewMapper("json")
+	db.SetMaxOpenConns(4)
+	return &Store{Reader: Reader{db}, home: home, db: db}, nil
+}
+
+// Close releases the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Write commits what change does, durably: it survives a power cut.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	return s.write(ctx, "FULL", change)
+}
+
+// WriteLightly is Write without the flush. The commit survives any crash, but a power cut
+// may undo it until a later Write.
+func (s *Store) WriteLightly(ctx context.Context, change func(*Tx) error) error {
+	return s.write(ctx, "NORMAL", change)
+}
+
+func (s *Store) write(ctx context.Context, synchronous string, change func(*Tx) error) error {
+	tx, err := s.transact(context.WithoutCancel(ctx), synchronous, change)
+	if err != nil {
+		return s.explain(err)
+	}
+	for _, name := range tx.discard {
+		os.Remove(s.home.SecretsFile(name))
+	}
+	if s.OnChange == nil {
+		return nil
+	}
+	if len(tx.changes) == 0 {
+		s.OnChange(Change{})
+	}
+	for _, change := range tx.changes {
+		s.OnChange(change)
+	}
+	return nil
+}
+
+func (s *Store) transact(ctx context.Context, synchronous string, change func(*Tx) error) (*Tx, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	conn, err := s.db.Connx(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "PRAGMA synchronous="+synchronous); err != nil {
+		return nil, err
+	}
+	sqlTx, err := conn.BeginTxx(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
+	tx := &Tx{Reader: Reader{sqlTx}}
+	if err := change(tx); err != nil {
+		return nil, err
+	}
+	return tx, sqlTx.Commit()
+}
+
+func code(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
+	}
+	return sqlite3.SQLITE_OK
+}
+
+// Passing reports whether a write that failed is worth trying again: the database was locked, or the disk full.
+func Passing(err error) bool {
+	switch code(err) {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		return true
+	}
+	return false
+}
+
+func (s *Store) explain(err error) error {
+	path := s.home.Database()
+	switch code(err) {
+	case sqlite3.SQLITE_BUSY:
+		return fmt.Errorf("another program has locked %s; close it and try again (%w)", path, err)
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("cannot write %s; free some disk space and try again (%w)", path, err)
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%s is damaged, and has been left as it is; put a copy in its place, or move it away to start afresh (%w)", path, err)
+	}
+	return err
+}
+
+// get and list ignore cancellation: watching a context costs a goroutine for each query, and none is long.
+func get[Row any](ctx context.Context, r Reader, query string, args ...any) (Row, error) {
+	var row Row
+	err := sqlx.GetContext(context.WithoutCancel(ctx), r.q, &row, query, args...)
+	return row, err
+}
+
+func list[Row any](ctx context.Context, r Reader, query string, args ...any) ([]Row, error) {
+	rows := []Row{}
+	err := sqlx.SelectContext(context.WithoutCancel(ctx), r.q, &rows, query, args...)
+	return rows, err
+}
+
+func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
+	_, err := tx.q.ExecContext(context.WithoutCancel(ctx), query, args...)
+	return err
+}
