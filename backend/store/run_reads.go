@@ -73,6 +73,7 @@ func (r Reader) LastThread(ctx context.Context, dir string) (api.RunID, error) {
 func (r Reader) Unsuccessful(ctx context.Context, since time.Time) ([]api.Run, error) {
 	return list[api.Run](ctx, r, `
 		SELECT `+listedColumns+` FROM runs WHERE state IN ('failed', 'cancelled', 'interrupted') AND ended_at >= ?
+			AND (type != 'task' OR id IN (SELECT run FROM tasks WHERE state != 'blocked'))
 		UNION ALL
 		SELECT `+listedColumns+` FROM runs WHERE state = 'queued' AND lane IN (`+allLanes+`) AND not_before = ?`, since, int64(held))
 }
@@ -82,5 +83,7 @@ func (r Reader) SecretsInUse(ctx context.Context) ([]string, error) {
 	return list[string](ctx, r, `
 		SELECT secrets FROM runs WHERE state = 'queued' AND secrets != ''
 		UNION ALL
-		SELECT secrets FROM runs WHERE state = 'running' AND secrets != ''`)
+		SELECT secrets FROM runs WHERE state = 'running' AND secrets != ''
+		UNION ALL
+		SELECT secrets FROM batches WHERE secrets != ''`)
 }

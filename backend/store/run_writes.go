@@ -62,11 +62,15 @@ func (tx *Tx) Update(ctx context.Context, id api.RunID, change func(*Run) error)
 	if run.State != from && !legal(from, run.State) {
 		return Run{}, fmt.Errorf("run %s cannot go from %s to %s", id, from, run.State)
 	}
-	if run.State.Ended() && run.Secrets != "" {
+	if run.State.Ended() && run.Secrets != "" && run.Type != api.TaskRun {
 		tx.discard = append(tx.discard, run.Secrets)
 		run.Secrets = ""
 	}
-	return run, tx.put(ctx, &run, `UPDATE runs SET (`+changingColumns+`) = (`+placeholders(changingColumns)+`) WHERE id = :id`)
+	err = tx.put(ctx, &run, `UPDATE runs SET (`+changingColumns+`) = (`+placeholders(changingColumns)+`) WHERE id = :id`)
+	if err == nil && run.Type == api.TaskRun && run.State != from {
+		err = tx.followRun(ctx, run)
+	}
+	return run, err
 }
 
 func (tx *Tx) put(ctx context.Context, run *Run, statement string) error {

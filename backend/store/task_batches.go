@@ -1,0 +1,181 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"eki/agentkit"
+	"eki/backend/api"
+)
+
+// failuresToHold is how many tasks in a row must fail in the same way to hold their batch.
+const failuresToHold = 3
+
+// TaskBatch is the tasks of one repository that were tackled together, and what their runs are made from.
+type TaskBatch struct {
+	ID       int64                    `json:"id"`
+	Token    string                   `json:"token"`
+	Lane     Lane                     `json:"lane"`
+	Env      JSON[[]string]           `json:"env"`
+	Secrets  string                   `json:"secrets"` // shared by its runs, and kept until the last has ended
+	Demand   JSON[Demand]             `json:"demand"`
+	Pictures JSON[[]agentkit.Picture] `json:"pictures"`
+	Setup    string                   `json:"setup"`
+	Check    string                   `json:"check_command"` // for tasks that name none
+
+	Held    string         `json:"held"` // why its tasks do not start
+	Failure string         `json:"failure"`
+	Failed  JSON[[]string] `json:"failed"` // the tasks that last failed, in a row, with Failure
+}
+
+// BatchOf returns the batch that a task was last tackled in.
+func (r Reader) BatchOf(ctx context.Context, task string) (TaskBatch, error) {
+	batch, err := get[TaskBatch](ctx, r, `SELECT b.* FROM batches b JOIN tasks t ON t.batch = b.id WHERE t.id = ?`, task)
+	if errors.Is(err, sql.ErrNoRows) {
+		return batch, api.Refuse("%s has not been tackled; `eki tackle` starts it", task)
+	}
+	return batch, err
+}
+
+// Tackled returns the tasks in the batches whose token starts with the given one.
+func (r Reader) Tackled(ctx context.Context, token string) ([]string, error) {
+	return list[string](ctx, r, `SELECT t.id FROM batches b JOIN tasks t ON t.batch = b.id WHERE token BETWEEN ?1 AND ?1 || '~'`, token)
+}
+
+// SaveBatch adds a batch, filling in its id, or replaces it.
+func (tx *Tx) SaveBatch(ctx context.Context, batch *TaskBatch) (err error) {
+	if batch.ID == 0 {
+		if batch.ID, err = get[int64](ctx, tx.Reader, `SELECT coalesce(max(id), 0) + 1 FROM batches`); err != nil {
+			return err
+		}
+	}
+	const columns = `id, token, lane, env, secrets, demand, pictures, setup, check_command, held, failure, failed`
+	_, err = sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q,
+		`INSERT OR REPLACE INTO batches (`+columns+`) VALUES (`+placeholders(columns)+`)`, batch)
+	return err
+}
+
+// Tackle puts a task in a batch. A draft takes the given origin, and starts when its parents have finished;
+// a queued task is released from any hold.
+func (tx *Tx) Tackle(ctx context.Context, batch TaskBatch, with api.Task) error {
+	if err := tx.exec(ctx, `UPDATE tasks SET batch = ? WHERE id = ?`, batch.ID, with.ID); err != nil {
+		return err
+	}
+	t, err := tx.ChangeTask(ctx, with.ID, func(t *api.Task) error {
+		t.Check = with.Check
+		if t.State == api.TaskDraft {
+			t.State, t.Onto, t.Origin = api.TaskBlocked, with.Onto, with.Origin
+		}
+		return nil
+	})
+	if err != nil || t.State != api.TaskQueued {
+		return err
+	}
+	run, err := tx.Update(ctx, t.Run, func(run *Run) error {
+		like := batch.run(t, Work{})
+		run.Lane, run.Background, run.Secrets, run.Demand, run.Waiting, run.NotBefore = like.Lane, like.Background, like.Secrets, like.Demand, "", 0
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		tx.exec(ctx, `UPDATE requests SET env = coalesce(?, '[]') WHERE run = ?`, batch.Env, run.ID),
+		tx.exec(ctx, `UPDATE jobs SET batch = ? WHERE thread = ?`, batch.ID, run.Thread))
+}
+
+func (b TaskBatch) run(t api.Task, work Work) Run {
+	run := Run{Lane: b.Lane, Secrets: b.Secrets, Demand: b.Demand}
+	if work.Now || work.Kind == CheckWork {
+		run.Lane = NowLane
+	}
+	run.Demand.V.To = cmp.Or(work.To, run.Demand.V.To)
+	run.Run = api.Run{Type: api.TaskRun, Title: t.ID + " " + t.Title, Dir: t.Repo, Background: run.Lane == BackgroundLane}
+	return run
+}
+
+// countFailure holds a batch whose tasks keep failing for one reason. Their retries still run,
+// and one that succeeds shows that the cause was not common to all.
+func (tx *Tx) countFailure(ctx context.Context, task string, outcome Outcome) error {
+	batch, err := tx.BatchOf(ctx, task)
+	known := slices.Contains(batch.Failed.V, task)
+	switch {
+	case err != nil:
+		return err
+	case outcome.State.Finished() && batch.Failure != "" && (known || batch.Held == ""):
+		if err := tx.exec(ctx, `UPDATE runs SET not_before = 0, waiting = ''
+			WHERE waiting = ? AND id IN (SELECT run FROM tasks WHERE batch = ? AND state = 'queued')`, batch.Held, batch.ID); err != nil {
+			return err
+		}
+		batch.Held, batch.Failure, batch.Failed.V = "", "", nil
+	case outcome.Failure == "" || batch.Held != "" || known:
+		return nil
+	case outcome.Failure == batch.Failure:
+		batch.Failed.V = append(batch.Failed.V, task)
+	default:
+		batch.Failure, batch.Failed.V = outcome.Failure, []string{task}
+	}
+	if len(batch.Failed.V) >= failuresToHold {
+		batch.Held = fmt.Sprintf("held, because %s failed in the same way; `eki show %s` says how, and `eki tackle` goes on",
+			strings.Join(batch.Failed.V, ", "), task)
+		if err := tx.holdBatch(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return tx.SaveBatch(ctx, &batch)
+}
+
+func (tx *Tx) holdBatch(ctx context.Context, batch TaskBatch) error {
+	return tx.exec(ctx, `UPDATE runs SET not_before = ?, waiting = ? WHERE state = 'queued' AND attempt = 0 AND id IN (
+		SELECT thread FROM jobs WHERE batch = ? AND work ->> 'failed' IS NULL AND work ->> 'was' IS NULL)`, int64(held), batch.Held, batch.ID)
+}
+
+func (tx *Tx) forgetSecrets(ctx context.Context, batch int64) error {
+	names, err := list[string](ctx, tx.Reader, `SELECT secrets FROM batches WHERE id = ? AND secrets != ''
+		AND NOT EXISTS (SELECT 1 FROM tasks WHERE batch = batches.id AND state IN ('blocked', 'queued', 'running'))`, batch)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	tx.discard = append(tx.discard, names...)
+	return tx.exec(ctx, `UPDATE batches SET secrets = '' WHERE id = ?`, batch)
+}
+
+// Spending is what a job, its task and its batch have cost so far, in dollars.
+type Spending struct {
+	Job   float64 `json:"job"`
+	Task  float64 `json:"task"`
+	Batch float64 `json:"batch"`
+	// Promised is what the batch's other running jobs may still spend.
+	Promised float64 `json:"promised"`
+	Live     int     `json:"live"` // the batch's queued and running tasks
+}
+
+// Spending adds up the runs around a job.
+func (r Reader) Spending(ctx context.Context, job Job) (Spending, error) {
+	const spent = `(SELECT total(usd) FROM jobs JOIN runs USING (thread) WHERE type = 'task' AND `
+	return get[Spending](ctx, r, `SELECT `+spent+`thread = ?1) AS job, `+spent+`batch = ?3) AS batch,
+		`+spent+`task = ?2 AND thread > (SELECT since FROM tasks WHERE id = ?2)) AS task,
+		(SELECT total(max(0, j.ceiling - `+spent+`thread = j.thread))) FROM runs r JOIN jobs j USING (thread)
+		 WHERE r.state = 'running' AND j.batch = ?3 AND j.thread != ?1) AS promised,
+		(SELECT count(*) FROM tasks WHERE batch = ?3 AND state IN ('queued', 'running')) AS live`, job.Thread, job.Task, job.Batch)
+}
+
+// AddOneOff adds a draft that is a plan of its own, named as much like name as is free. It returns the task's id.
+// The token stands for the plan's path, so a request that is sent twice adds one task.
+func (tx *Tx) AddOneOff(ctx context.Context, repo, token, name, title string) (string, error) {
+	plan, err := get[string](ctx, tx.Reader, `WITH RECURSIVE names(name, n) AS (
+			SELECT ?3, 2 UNION ALL SELECT ?3 || '-' || n, n + 1 FROM names WHERE name IN (SELECT id FROM plans))
+		INSERT INTO plans (id, repo, path) SELECT name, ?1, ?2 FROM names WHERE true ORDER BY n DESC LIMIT 1
+		ON CONFLICT (repo, path) DO UPDATE SET path = path RETURNING id`, repo, "one-off:"+token, name)
+	if err != nil {
+		return "", err
+	}
+	return plan + "-01", tx.exec(ctx, `INSERT OR IGNORE INTO tasks (id, plan, position, title) VALUES (?, ?, 0, ?)`, plan+"-01", plan, title)
+}

@@ -1,0 +1,210 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"eki/backend/api"
+)
+
+// WorkKind says where a task's run starts from.
+type WorkKind string
+
+const (
+	// FreshWork starts from the parents, or the origin. Whatever was on the branch is kept under a ref.
+	FreshWork WorkKind = "fresh"
+	// ContinueWork starts from the branch and worktree as they are, with a comment.
+	ContinueWork WorkKind = "continue"
+	// AnswerWork goes on in the session that stopped with a question.
+	AnswerWork WorkKind = "answer"
+	// CheckWork runs only the check.
+	CheckWork WorkKind = "check"
+)
+
+// Work is what a task's run is to do.
+type Work struct {
+	Kind    WorkKind `json:"kind"`
+	Comment string   `json:"comment,omitempty"`
+	// Onto, with ContinueWork, first moves the task's work to this new base, leaving its conflicts for the agent.
+	Onto string `json:"onto,omitempty"`
+	To   string `json:"to,omitempty"`  // a provider
+	Now  bool   `json:"now,omitempty"` // skip the gate
+
+	Failed api.RunID     `json:"failed,omitzero"` // the run whose failure this one retries
+	Last   bool          `json:"last,omitempty"`  // no retry follows by itself
+	From   string        `json:"from,omitempty"`  // the commit at which ContinueWork began, to which a retry goes back
+	Was    api.TaskState `json:"was,omitempty"`   // the state that a passing CheckWork leaves as it was
+}
+
+// Outcome is how a worker says that a job ended. It takes effect with the run's last state.
+type Outcome struct {
+	State api.TaskState `json:"state"`
+	Retry bool          `json:"retry,omitempty"`
+	// Failure is equal for failures that have the same cause.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Job is one attempt at a task: a run, and the runs that it is handed off to.
+type Job struct {
+	Thread  api.RunID     `json:"thread"`
+	Task    string        `json:"task"`
+	Batch   int64         `json:"batch"`
+	Worked  time.Duration `json:"worked"`  // the agent's awake time
+	Ceiling float64       `json:"ceiling"` // the dollars that the job's runs may reach in the turn under way
+	Work    JSON[Work]    `json:"work"`
+	Outcome JSON[Outcome] `json:"outcome"`
+}
+
+// Job returns the job of a task run's thread.
+func (r Reader) Job(ctx context.Context, thread api.RunID) (Job, error) {
+	return get[Job](ctx, r, `SELECT * FROM jobs WHERE thread = ?`, thread)
+}
+
+// Jobs returns the jobs of a task's present version, oldest first.
+func (r Reader) Jobs(ctx context.Context, task string) ([]Job, error) {
+	return list[Job](ctx, r, `SELECT jobs.* FROM jobs JOIN tasks ON id = task WHERE task = ? AND thread > since ORDER BY thread`, task)
+}
+
+// SaveJob stores what a worker has changed in its job.
+func (tx *Tx) SaveJob(ctx context.Context, job Job) error {
+	tx.changes = append(tx.changes, Change{Run: job.Thread, Minor: true})
+	return tx.exec(ctx, `UPDATE jobs SET worked = ?, ceiling = ?, work = ?, outcome = ? WHERE thread = ?`,
+		job.Worked, job.Ceiling, job.Work, job.Outcome, job.Thread)
+}
+
+// QueueTask gives a task that has been tackled a new run, in its batch.
+func (tx *Tx) QueueTask(ctx context.Context, id string, work Work) (api.Task, error) {
+	t, err := tx.task(ctx, id)
+	switch {
+	case err != nil:
+		return t, err
+	case t.State.Live():
+		return t, api.Refuse("%s is %s already; `eki cancel %[1]s` stops it", id, t.State)
+	case work.Kind != FreshWork && t.Base == "":
+		return t, api.Refuse("%s has no work to go on from; `eki show %[1]s` says what can be done", id)
+	}
+	work.Was = t.State
+	return tx.queueTask(ctx, t, work)
+}
+
+func (tx *Tx) queueTask(ctx context.Context, t api.Task, work Work) (api.Task, error) {
+	batch, err := tx.BatchOf(ctx, t.ID)
+	if err != nil {
+		return t, err
+	}
+	run := batch.run(t, work)
+	if work.Kind == AnswerWork {
+		asked, err := tx.Run(ctx, t.Run)
+		if err != nil {
+			return t, err
+		}
+		run.Provider, run.Session, run.Counted, run.Target = asked.Provider, asked.Session, asked.Counted, asked.Target
+	}
+	if err := tx.Enqueue(ctx, &run, Request{Env: batch.Env.V, Text: cmp.Or(work.Comment, t.Title), Pictures: batch.Pictures.V}); err != nil {
+		return t, err
+	}
+	if err := tx.exec(ctx, `INSERT INTO jobs (thread, task, batch, work) VALUES (?, ?, ?, ?)`, run.ID, t.ID, batch.ID, JSON[Work]{work}); err != nil {
+		return t, err
+	}
+	if batch.Held != "" && work.Was == "" && work.Failed == 0 {
+		if err := tx.holdBatch(ctx, batch); err != nil {
+			return t, err
+		}
+	}
+	return tx.ChangeTask(ctx, t.ID, func(t *api.Task) error {
+		t.State, t.Run = api.TaskQueued, run.ID
+		return nil
+	})
+}
+
+// queueFree queues the blocked tasks, among those that match, whose parents have all finished.
+func (tx *Tx) queueFree(ctx context.Context, where string, args ...any) error {
+	free, err := list[string](ctx, tx.Reader, `SELECT id FROM tasks t WHERE +state = 'blocked' AND `+where+` AND NOT EXISTS (
+		SELECT 1 FROM edges JOIN tasks p ON p.id = parent
+		WHERE task = t.id AND (p.state NOT IN ('ready', 'accepted', 'promoted', 'merged') OR p.stale != '')) ORDER BY position`, args...)
+	if err != nil {
+		return err
+	}
+	for _, id := range free {
+		t, err := tx.task(ctx, id)
+		if err == nil {
+			_, err = tx.queueTask(ctx, t, Work{Kind: FreshWork})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// QueueFree starts a plan's blocked tasks that no longer wait for anything, after its edges have changed.
+func (tx *Tx) QueueFree(ctx context.Context, plan string) error {
+	return tx.queueFree(ctx, `plan = ?`, plan)
+}
+
+// followRun moves a task along with its run, in the same transaction.
+func (tx *Tx) followRun(ctx context.Context, run Run) error {
+	job, err := tx.Job(ctx, run.Thread)
+	if err != nil {
+		return err
+	}
+	t, err := tx.task(ctx, job.Task)
+	if err != nil || t.Run != run.ID || !t.State.Live() {
+		return err
+	}
+	outcome, work := job.Outcome.V, job.Work.V
+	if run.State == api.Done || run.State == api.Failed {
+		if err := tx.countFailure(ctx, t.ID, outcome); err != nil {
+			return err
+		}
+	}
+	if run.State == api.Failed && outcome.Retry && !work.Last {
+		again := work.Again(run.ID)
+		again.Last = true
+		_, err := tx.queueTask(ctx, t, again)
+		return err
+	}
+	_, err = tx.ChangeTask(ctx, t.ID, func(t *api.Task) error {
+		t.Run = cmp.Or(run.Next, run.ID)
+		t.State, t.Reason = stateAfter(run, job, *t)
+		return nil
+	})
+	if err != nil || !run.State.Ended() {
+		return err
+	}
+	return tx.forgetSecrets(ctx, job.Batch)
+}
+
+// Again is the work that follows a failure: the same, from where it began.
+func (w Work) Again(failed api.RunID) Work {
+	if w.Kind == AnswerWork {
+		w.Kind = FreshWork
+		if w.From != "" {
+			w.Kind = ContinueWork
+		}
+	}
+	w.Failed, w.Last, w.Was = failed, false, ""
+	return w
+}
+
+func stateAfter(run Run, job Job, t api.Task) (api.TaskState, string) {
+	switch work := job.Work.V; {
+	case run.State == api.Running:
+		return api.TaskRunning, ""
+	case run.State == api.Queued, run.State == api.HandedOff:
+		return api.TaskQueued, ""
+	case run.State == api.Cancelled && job.Outcome.V.State != api.TaskBlocked:
+		if t.Attempts == 0 {
+			return api.TaskDraft, ""
+		}
+		if work.Was.Finished() && (work.Kind == CheckWork || run.StartedAt == nil) {
+			return work.Was, ""
+		}
+		return api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %[1]s` starts it again, `eki rework %[1]s TEXT` goes on from its work", t.ID)
+	case job.Outcome.V.State == api.TaskQuestion:
+		return api.TaskQuestion, fmt.Sprintf("it asks: %s; reply with `eki answer %s TEXT`", t.Result.Question, t.ID)
+	}
+	return cmp.Or(job.Outcome.V.State, api.TaskFailed), run.Reason
+}
