@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Kind is the sort of work that a request is.
 type Kind string
@@ -24,13 +27,26 @@ const (
 	NeedsVision Need = "vision"
 )
 
+// Decider says what settled a request's kind.
+type Decider string
+
+// ByDefault means that nothing was sure: the needs are then preferred, not required.
+const (
+	ByRule    Decider = "rule"
+	ByModel   Decider = "model"
+	ByDefault Decider = "default"
+)
+
 // Intent is what a request asks for. It is read once, when the request is queued.
 type Intent struct {
-	Kind      Kind   `json:"kind"`
-	Needs     []Need `json:"needs"`
-	DecidedBy string `json:"decided_by"` // rule, model or default
-	Reason    string `json:"reason"`     // such as "names a path"
+	Kind      Kind    `json:"kind"`
+	Needs     []Need  `json:"needs"`
+	DecidedBy Decider `json:"decided_by"`
+	Reason    string  `json:"reason"` // such as "names a path"
 }
+
+// Has reports whether the request has the given need.
+func (i Intent) Has(need Need) bool { return slices.Contains(i.Needs, need) }
 
 // Route is where a request goes now. Exactly one of Provider, Waiting and Refusal is set.
 type Route struct {

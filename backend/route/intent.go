@@ -1,0 +1,102 @@
+// Package route decides where a request goes, and says why. It is pure: facts in, a decision out.
+package route
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"eki/backend/api"
+	"eki/backend/config"
+)
+
+// Request is what a request's intent is read from.
+type Request struct {
+	Text     string      // as typed, without piped or attached text
+	Attached []string    // the names of piped or attached texts
+	Pictures bool        // whether any is attached
+	Earlier  *api.Intent // of the thread's last request; nil in a new thread
+	Rules    []config.Rule
+}
+
+// Classify reads what a request needs. It is called once, when the request is queued.
+func Classify(req Request) api.Intent {
+	intent, ok := byUserRule(req)
+	if !ok {
+		intent = byContent(req)
+	}
+	if req.Pictures {
+		intent = Widen(intent, api.NeedsVision)
+	}
+	if req.Earlier != nil {
+		intent = inThread(intent, *req.Earlier)
+	}
+	return intent
+}
+
+// Known is the intent of work whose needs are beyond doubt, such as a task's.
+func Known(reason string, needs ...api.Need) api.Intent {
+	return Widen(api.Intent{DecidedBy: api.ByRule, Reason: reason}, needs...)
+}
+
+// Widen adds needs to an intent, and gives it the kind that they make.
+func Widen(intent api.Intent, needs ...api.Need) api.Intent {
+	all := []api.Need{api.NeedsText}
+	intent.Kind = api.ChatKind
+	for _, kind := range []api.Kind{api.CodeKind, api.WebKind, api.VisionKind} {
+		if need := needOf(kind); intent.Has(need) || slices.Contains(needs, need) {
+			if all = append(all, need); intent.Kind == api.ChatKind {
+				intent.Kind = kind
+			}
+		}
+	}
+	intent.Needs = all
+	return intent
+}
+
+func needOf(kind api.Kind) api.Need {
+	switch kind {
+	case api.CodeKind:
+		return api.NeedsTools
+	case api.WebKind:
+		return api.NeedsWeb
+	case api.VisionKind:
+		return api.NeedsVision
+	}
+	return api.NeedsText
+}
+
+func byUserRule(req Request) (api.Intent, bool) {
+	for _, rule := range req.Rules {
+		// The config has checked that it compiles.
+		if matched, _ := regexp.MatchString(rule.Match, req.Text); matched {
+			return Known("matches "+rule.Match, needOf(rule.Kind)), true
+		}
+	}
+	return api.Intent{}, false
+}
+
+func byContent(req Request) api.Intent {
+	text := ends(req.Text)
+	if intent, ok := byBuiltInRule(text, req); ok {
+		return intent
+	}
+	return Widen(api.Intent{DecidedBy: api.ByDefault, Reason: "no rule fired"})
+}
+
+// inThread keeps a thread's needs, and adds only those that are certain.
+func inThread(own, earlier api.Intent) api.Intent {
+	joined := Widen(own, earlier.Needs...)
+	if own.DecidedBy != api.ByDefault && len(joined.Needs) == len(own.Needs) {
+		return own
+	}
+	if own.DecidedBy != api.ByDefault && len(joined.Needs) > len(earlier.Needs) {
+		joined.Reason = fmt.Sprintf("%s, in a %s thread", own.Reason, earlier.Kind)
+		return joined
+	}
+	if earlier.DecidedBy != api.ByDefault {
+		earlier.DecidedBy = api.ByRule
+	}
+	earlier.Reason = "follows up its thread"
+	return Widen(earlier)
+}
