@@ -53,11 +53,16 @@ func checkLine(check string) string {
 	if command(l.value) == check && !strings.ContainsAny(check, "\n\u00a0") && !l.continuesOn("") {
 		return fieldLine("check", check)
 	}
+	return "check:\n" + fenced("sh", check) + "\n"
+}
+
+// fenced puts text in a fence that nothing in it can close.
+func fenced(language, text string) string {
 	fence := "```"
-	for strings.Contains(check, fence) {
+	for strings.Contains(text, fence) {
 		fence += fence
 	}
-	return "check:\n" + fence + "sh\n" + check + "\n" + fence + "\n"
+	return fence + language + "\n" + text + "\n" + fence
 }
 
 func section(title, body string) string {
@@ -81,12 +86,17 @@ func inert(text string) string {
 	}
 	for _, l := range d.labels {
 		if l.isField() {
-			line := d.lines[l.start]
-			colon := strings.IndexAny(line, ":：")
-			d.lines[l.start] = line[:colon] + `\` + line[colon:]
+			d.escapeLabel(l)
 		}
 	}
 	return strings.Join(d.lines[1:], "\n") + d.closer()
+}
+
+// escapeLabel turns a label into prose that looks the same when rendered.
+func (d *document) escapeLabel(l label) {
+	line := d.lines[l.start]
+	colon := strings.IndexAny(line, ":：")
+	d.lines[l.start] = line[:colon] + `\` + line[colon:]
 }
 
 // closer is the line that ends a fence or comment left open at the end of the document, or nothing.

@@ -17,6 +17,7 @@ type node struct {
 	level    int    // of a heading; 0 for an item
 	text     string // without the box
 	box      box
+	named    *name // set on first use
 	parent   *node
 	children []*node
 }

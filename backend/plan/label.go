@@ -17,14 +17,16 @@ const (
 	statusLabel
 	idLabel
 	titleLabel
+	beforeLabel // shows that the "After:" following it is prose
 )
 
 // label is a line such as "after: 1", with the list or fence that continues it.
 type label struct {
 	span
-	kind   labelKind
-	value  string
-	within *node
+	kind     labelKind
+	value    string
+	within   *node
+	atMargin bool // not indented
 }
 
 // isField says whether task.md has a line of its own for this label.
@@ -48,6 +50,8 @@ func kindOfLabel(name string) labelKind {
 		return idLabel
 	case "title":
 		return titleLabel
+	case "before":
+		return beforeLabel
 	}
 	return 0
 }
@@ -97,6 +101,7 @@ func (o outliner) readLabels(block ast.Node, within *node) bool {
 		switch {
 		case isLabel && !inComment && !isWrappedSentence(previous, last):
 			l.span, l.within = span{number, number + 1}, within
+			l.atMargin = strings.HasPrefix(o.tree.source[o.tree.starts[number]:], line)
 			o.labels = append(o.labels, l)
 		case last != nil && last.continuesOn(line):
 			last.value += "\n" + line
@@ -242,6 +247,18 @@ func (d *document) labelsIn(s span) []label {
 		return sort.Search(len(d.labels), func(i int) bool { return d.labels[i].start >= line })
 	}
 	return d.labels[from(s.start):from(s.end)]
+}
+
+// labelsOf lists a node's labels, less any "After:" that answers a "Before:".
+func (d *document) labelsOf(n *node) (labels []label) {
+	before := false
+	for _, l := range d.labelsIn(n.span) {
+		if l.kind != afterLabel || !before {
+			labels = append(labels, l)
+		}
+		before = l.kind == beforeLabel
+	}
+	return labels
 }
 
 // valueOf joins the values of all the labels of one kind.

@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	taskWords  = `task|user story|story|ticket|issue|任务|任務|タスク|작업|задача|tarea|tâche|aufgabe|tarefa`
+	phaseWords = `phase|step|stage|milestone|chunk|part|阶段|階段`
+	number     = `\d{1,6}(?:\.\d{1,4}){0,4}`
+	separator  = `\s*[:：.)．、]\s*|\s+[-–—]+\s+|\s*[–—]\s*`
+)
+
+var (
+	wordKey   = pattern(`(?i)^(` + taskWords + `|` + phaseWords + `)\s*#?((?:[a-z]{1,3}-?)?` + number + `[a-z]?)(?:` + separator + `|\s+|$)`)
+	codeKey   = pattern(`(?i)^\[?(t\d{1,6}[a-z]?|[a-z]{1,8}-\d{1,6}[a-z]?)(\]:?\s*|` + separator + `|\s+|$)`)
+	numberKey = pattern(`(?i)^#?(` + number + `[a-z]?)(` + separator + `|\s+|$)`)
+	taskWord  = pattern(`(?i)^(?:` + taskWords + `)$`)
+	edgeAside = pattern(`(?i)\s*[(\[](depends on|blocked by|after)(:?)\s*([^()\[\]]*)[)\]]`)
+	adviceTag = pattern(`^(?:\[(?:P|p|[Uu][Ss]\d+)\]\s*)+`)
+)
+
+// name is what the first line of a heading or item says.
+type name struct {
+	word  string // "task" or "phase", in lower case, if the id came with one
+	key   string
+	title string
+}
+
+func (n name) isTask() bool { return n.word != "" && taskWord().MatchString(n.word) }
+
+// prefix is the letters that an id such as US-001 starts with.
+func prefix(key string) string {
+	if end := strings.IndexFunc(key, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		key = key[:end]
+	}
+	return strings.ToLower(key)
+}
+
+// name splits the author's id from the title.
+func (n *node) name() name {
+	if n.named == nil {
+		n.named = new(cutName(n.text, n.isHeading()))
+	}
+	return *n.named
+}
+
+func cutName(text string, isHeading bool) name {
+	const longest = 400
+	text = strings.TrimLeftFunc(plain(clip(text, longest)), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || unicode.IsMark(r)
+	})
+	if !strings.ContainsAny(clip(text, 24), "0123456789") {
+		return name{title: text}
+	}
+	if m := wordKey().FindStringSubmatch(text); m != nil {
+		return name{strings.ToLower(m[1]), m[2], text[len(m[0]):]}
+	}
+	// Without punctuation after them, "UTF-8 names" and "404 page" are titles.
+	if m := codeKey().FindStringSubmatch(text); m != nil && (strings.TrimSpace(m[2]) != "" || isTaskPrefix(prefix(m[1]))) {
+		return name{key: m[1], title: text[len(m[0]):]}
+	}
+	if m := numberKey().FindStringSubmatch(text); m != nil {
+		digitsOnly := strings.Trim(m[1], "0123456789.") == ""
+		if strings.TrimSpace(m[2]) != "" || digitsOnly && (strings.Contains(m[1], ".") || isHeading && len(m[1]) < 3) {
+			return name{key: m[1], title: text[len(m[0]):]}
+		}
+	}
+	return name{title: text}
+}
+
+func isTaskPrefix(letters string) bool {
+	return letters == "t" || letters == "us" || letters == "task" || letters == "story"
+}
+
+// plain removes bold and struck-out marks, except in inline code.
+func plain(text string) string {
+	if !strings.ContainsAny(text, `*~\_`) {
+		return text
+	}
+	parts := strings.Split(text, "`")
+	for i := 0; i < len(parts); i += 2 {
+		for _, mark := range [][2]string{{"**", ""}, {"~~", ""}, {`\.`, "."}} {
+			parts[i] = strings.ReplaceAll(parts[i], mark[0], mark[1])
+		}
+	}
+	text = strings.Join(parts, "`")
+	for _, mark := range []string{"__", "_", "*"} {
+		if len(text) > 2*len(mark) && strings.HasPrefix(text, mark) && strings.HasSuffix(text, mark) && strings.Count(text, mark) == 2 {
+			return text[len(mark) : len(text)-len(mark)]
+		}
+	}
+	return text
+}
+
+// tidyTitle gives one short line, free of the tags and asides that are not part of the name.
+func tidyTitle(title string) string {
+	const longest = 160
+	if strings.ContainsAny(title, "([") {
+		title = adviceTag().ReplaceAllString(title, "")
+		title = edgeAside().ReplaceAllStringFunc(title, func(aside string) string {
+			if strings.ContainsAny(aside, ":0123456789") {
+				return ""
+			}
+			return aside
+		})
+	}
+	title = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, title)
+	return clip(oneLine(norm.NFC.String(title)), longest)
+}
+
+// sameKey gives the form in which T012 and t12, or US-001 and US1, are equal.
+func sameKey(key string) string {
+	same := make([]byte, 0, len(key))
+	isDigit := func(c byte) bool { return c >= '0' && c <= '9' }
+	key = strings.ToLower(key)
+	for i := range len(key) {
+		leadingZero := key[i] == '0' && i+1 < len(key) && isDigit(key[i+1]) && (len(same) == 0 || !isDigit(same[len(same)-1]))
+		afterLetter := key[i] == '-' && i > 0 && !isDigit(key[i-1])
+		if !leadingZero && !afterLetter {
+			same = append(same, key[i])
+		}
+	}
+	return strings.TrimPrefix(string(same), "task")
+}
+
+// sameTitle gives the form in which titles that differ in case, spacing and punctuation are equal.
+func sameTitle(title string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(title)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '+' && r != '#'
+	}), " ")
+}
+
+// isTitled says whether n is a heading with one of these titles.
+func (n *node) isTitled(titles ...string) bool {
+	if !n.isHeading() {
+		return false
+	}
+	own := sameTitle(n.name().title)
+	for _, title := range titles {
+		if own == title {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,202 @@
+package plan
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// stageMark tells eki's sections from any of the same name that the document already had.
+const stageMark = "<!-- Written by eki stage. Edit freely. -->"
+
+// Decision is a question that has been settled.
+type Decision struct {
+	Question string
+	Answer   string
+	IsBet    bool // nobody chose it: it is the recommendation, taken unseen
+}
+
+// Draft is a task as an agent proposes it.
+type Draft struct {
+	Title   string `json:"title"`
+	Done    string `json:"done"`
+	MustNot string `json:"must_not"`
+	Check   string `json:"check"`
+	After   []int  `json:"after"` // places in the list, from 1
+}
+
+// staged is where an earlier stage wrote.
+type staged struct {
+	span
+	tasks *node
+}
+
+func (d *document) stagedSections() staged {
+	for _, l := range slices.Backward(d.literals) {
+		if !l.isComment || l.start >= len(d.lines) || strings.TrimSpace(d.lines[l.start]) != stageMark {
+			continue
+		}
+		after := d.root.outermost(func(n *node) bool { return n.start > l.start && isTasksHeading(n) })
+		if len(after) > 0 {
+			return staged{span{l.start, after[0].end}, after[0]}
+		}
+	}
+	return staged{}
+}
+
+// Stageable reads a document that is to be staged, and gives its text.
+func Stageable(file File) (string, error) {
+	d, err := readDocument(file.Name, file.Data)
+	if err != nil {
+		return "", err
+	}
+	text := strings.Join(d.lines, "\n")
+	if strings.TrimSpace(text) == "" {
+		return "", Place{File: file.Name}.errorf("it is empty; write down what you want first")
+	}
+	return text, nil
+}
+
+// Stage ends a document with its decisions and tasks, in place of those from an earlier stage.
+// Every other byte stays as it was, and the result is proven to parse into exactly these tasks.
+func Stage(file File, decisions []Decision, drafts []Draft) ([]byte, error) {
+	d, err := readDocument(file.Name, file.Data)
+	if err != nil {
+		return nil, err
+	}
+	sections, err := renderStaged(decisions, drafts)
+	if err != nil {
+		return nil, err
+	}
+	// The mark is kept as a character, so that encoding gives back the very same bytes.
+	codec := codecOf(file.Data)
+	original, err := codec.NewDecoder().String(string(file.Data))
+	if err != nil {
+		return nil, err
+	}
+	staged, err := codec.NewEncoder().String(d.splice(original, sections))
+	if err != nil {
+		return nil, err
+	}
+	p, err := Parse(Source{Path: file.Name, Files: []File{{file.Name, []byte(staged)}}}, Auto)
+	if err != nil {
+		return nil, err
+	}
+	if p.Format != Eki || len(p.Tasks) != len(drafts) {
+		return nil, fmt.Errorf("the %d tasks proposed were read back as %d", len(drafts), len(p.Tasks))
+	}
+	if at := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.Skip != "" }); at >= 0 {
+		return nil, fmt.Errorf("task %d would be skipped as %s; word it as work still to do", at+1, p.Tasks[at].Skip)
+	}
+	return []byte(staged), nil
+}
+
+func codecOf(data []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return encoding.Nop
+}
+
+var lineEnd = pattern(`\r\n|\r|\n`)
+
+// splice puts sections into the original text, with that text's own line ends.
+func (d *document) splice(original, sections string) string {
+	ends := lineEnd().FindAllStringIndex(original, -1)
+	newline := "\n"
+	if len(ends) > 0 {
+		newline = original[ends[0][0]:ends[0][1]]
+	}
+	offset := func(line int) int {
+		if line == 0 {
+			return len(original) - len(strings.TrimPrefix(original, "\uFEFF"))
+		}
+		if line > len(ends) {
+			return len(original)
+		}
+		return ends[line-1][1]
+	}
+	if old := d.stagedSections(); old.tasks != nil {
+		rest := original[offset(old.end):]
+		if rest != "" {
+			sections += "\n"
+		}
+		return original[:offset(old.start)] + strings.ReplaceAll(sections, "\n", newline) + rest
+	}
+	gap := d.closer() + "\n\n"
+	if d.lines[len(d.lines)-1] == "" {
+		gap = gap[1:]
+	}
+	return original + strings.ReplaceAll(gap+sections, "\n", newline)
+}
+
+func renderStaged(decisions []Decision, drafts []Draft) (string, error) {
+	if len(drafts) == 0 {
+		return "", fmt.Errorf("no tasks were proposed")
+	}
+	var list strings.Builder
+	for _, decision := range decisions {
+		list.WriteString("- " + strings.TrimSpace(oneLine(decision.Question)+" "+oneLine(decision.Answer)))
+		if decision.IsBet {
+			list.WriteString(" (bet: recommended, not confirmed)")
+		}
+		list.WriteByte('\n')
+	}
+	if len(decisions) == 0 {
+		list.WriteString("- None beyond what the text above says.\n")
+	}
+	var out strings.Builder
+	out.WriteString(stageMark + "\n\n## Decisions\n\n" + nested(list.String()) + "\n\n## Tasks\n")
+	for i, draft := range drafts {
+		if oneLine(draft.Title) == "" {
+			return "", fmt.Errorf("task %d has no title", i+1)
+		}
+		fmt.Fprintf(&out, "\n### %d. %s\n\n%s", i+1, oneLine(draft.Title), draft.render())
+	}
+	return out.String(), nil
+}
+
+func (draft Draft) render() string {
+	var after []string
+	for _, parent := range draft.After {
+		after = append(after, strconv.Itoa(parent))
+	}
+	var fields string
+	if len(after) > 0 {
+		fields += fieldLine("after", strings.Join(after, ", "))
+	}
+	if mustNot := oneLine(draft.MustNot); mustNot != "" {
+		fields += fieldLine("must not", mustNot)
+	}
+	if check := strings.TrimSpace(draft.Check); check != "" {
+		fields += checkLine(check)
+	}
+	return strings.TrimSpace(nested(draft.Done)+"\n\n"+fields) + "\n"
+}
+
+// nested makes a model's text safe under a heading: it opens no section and sets no label of any kind.
+func nested(text string) string {
+	d, err := parseDocument("", "\n"+strings.TrimSpace(lineEnd().ReplaceAllString(text, "\n")))
+	if err != nil {
+		return oneLine(text)
+	}
+	for _, l := range d.labels {
+		d.escapeLabel(l)
+	}
+	d.root.walk(func(n *node) bool {
+		if n.isHeading() {
+			clear(d.lines[n.start:n.body])
+			d.lines[n.start] = "**" + plain(n.text) + "**\n"
+		}
+		return true
+	})
+	return strings.Join(d.lines[1:], "\n") + d.closer()
+}
