@@ -1,0 +1,107 @@
+package api
+
+import "time"
+
+// Review is all that a person needs to judge one task.
+type Review struct {
+	Task Task `json:"task"`
+	// Patch is the task's own unified diff or, if Since is set, only what is new since that commit.
+	Patch string `json:"patch"`
+	Since string `json:"since,omitempty"`
+	// Cut is set when Patch was too large to send whole.
+	Cut         bool         `json:"cut,omitempty"`
+	Clashes     []Clash      `json:"clashes"`
+	Corrections []Correction `json:"corrections"`
+}
+
+// Clash is another task that cannot be merged with this one.
+type Clash struct {
+	Task  string   `json:"task"`
+	Files []string `json:"files"`
+}
+
+// CorrectionKind says how the user corrected a task.
+type CorrectionKind string
+
+// The user either changed the work, or sent it back with a comment.
+const (
+	HandFix CorrectionKind = "fix"
+	Rework  CorrectionKind = "rework"
+)
+
+// Correction is one hand fix or rework comment. For a fix, the diff from Before to After is what the user changed.
+type Correction struct {
+	ID      int64          `json:"id"`
+	Task    string         `json:"task"`
+	Kind    CorrectionKind `json:"kind"`
+	Comment string         `json:"comment"` // for a fix, its last commit's subject
+	Before  string         `json:"before"`
+	After   string         `json:"after"`
+	At      time.Time      `json:"at"`
+}
+
+// Refresh says how to bring a task up to date with its branch and its parents.
+type Refresh struct {
+	// Edits commits what was left uncommitted in the worktree, as a hand fix.
+	Edits bool `json:"edits"`
+	// Onto, if set, is a commit of the target branch to move the task's whole stack onto.
+	Onto string `json:"onto"`
+}
+
+// Progress is one step of bringing a task up to date. While Wait is set, ask again when that run has ended.
+type Progress struct {
+	Task Task     `json:"task"`
+	Did  []string `json:"did"`
+	Wait RunID    `json:"wait,omitzero"`
+}
+
+// Acceptance says what the user accepts.
+type Acceptance struct {
+	Commit string `json:"commit"` // may be abbreviated; "" is the commit last shown, or the head if none was
+	Anyway bool   `json:"anyway"` // although its check failed
+}
+
+// Publication is what eki knows of a task's branch on a remote.
+type Publication struct {
+	Remote string `json:"remote"`
+	Name   string `json:"name"`
+	Pushed string `json:"pushed"` // the last commit of ours seen there
+	// Pushing is stored before each push, so that one that was cut off is still known as ours.
+	Pushing string `json:"pushing"`
+}
+
+// Candidate is a task as promote and sync see it.
+type Candidate struct {
+	Task        Task        `json:"task"`
+	Publication Publication `json:"publication"`
+	Unsettled   string      `json:"unsettled"` // why its accepted commit is not the last word
+	Behind      bool        `json:"behind"`    // its parents have moved
+	Fixes       []string    `json:"fixes"`     // the heads that the user gave it by hand
+}
+
+// Published records a step of promoting a task.
+type Published struct {
+	Publication Publication `json:"publication"`
+	PullRequest string      `json:"pull_request"`
+	Done        bool        `json:"done"` // nothing is left to do for the pushed commit
+}
+
+// Cleaning says what `eki clean` looks at.
+type Cleaning struct {
+	All  bool `json:"all"`  // the worktrees of tasks that still wait for review or promotion too
+	Days int  `json:"days"` // raw logs younger than this stay
+	// Remove lists the paths that the user has agreed to. With none, nothing is removed.
+	Remove []string `json:"remove"`
+}
+
+// Litter is a folder that `eki clean` has looked at.
+type Litter struct {
+	Path  string `json:"path"`
+	What  string `json:"what"`
+	Bytes int64  `json:"bytes"`
+	Kept  string `json:"kept,omitempty"` // why it stays
+	// Saved lists ignored files that exist nowhere else. They are moved to SavedTo, not removed.
+	Saved   []string `json:"saved,omitempty"`
+	SavedTo string   `json:"saved_to,omitempty"`
+	Removed bool     `json:"removed"`
+}
