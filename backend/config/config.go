@@ -14,6 +14,7 @@ type Config struct {
 	Budget   Budget              `toml:"budget"`
 	Sandbox  Sandbox             `toml:"sandbox"`
 	MCP      map[string]MCP      `toml:"mcp"`
+	Promote  Promote             `toml:"promote"`
 }
 
 // Provider is one [provider.NAME] table.
@@ -116,6 +117,7 @@ func Default() Config {
 		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, MemoryPressure: "high", FreeMemoryGB: 0.5, FreeDiskGB: 5},
 		Budget:   Budget{Task: 10, Batch: 50, Daily: 5},
 		Sandbox:  Sandbox{Allow: packageRegistries()},
+		Promote:  Promote{Branch: "{id}-{title}"},
 	}
 }
 

@@ -32,7 +32,7 @@ func (c Config) validate() error {
 			return fmt.Errorf("[mcp.%s]: set command to the program that serves it", name)
 		}
 	}
-	return cmp.Or(c.Gate.validate(), c.Route.validate())
+	return cmp.Or(c.Gate.validate(), c.Route.validate(), c.Promote.validate())
 }
 
 func (g Gate) validate() error {
