@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"eki/backend/environ"
 	"eki/backend/git"
 )
 
@@ -28,8 +29,9 @@ func Guard(ctx context.Context, dir, scratch string, env []string) ([]string, er
 }
 
 type guard struct {
-	env   []string
-	hooks string // the repository's own hooks
+	env    []string
+	hooks  string // the repository's own hooks
+	config git.Config
 }
 
 // newGuard also refuses to move any ref but branch, unless that is "".
@@ -51,7 +53,7 @@ func newGuard(ctx context.Context, dir, scratch, branch string, env []string) (g
 	if err != nil {
 		return guard{}, err
 	}
-	g := guard{hooks: hooksFolder(checkout, config, env)}
+	g := guard{config: config, hooks: hooksFolder(checkout, config, env)}
 	includes, err := writeHooks(folder, g.hooks, checkout.CommonDir, branch)
 	if err != nil {
 		return guard{}, err
@@ -94,7 +96,7 @@ func guardedEnv(env []string, folder string, config git.Config, settings []setti
 			settings = append(settings, setting{key, ""})
 		}
 	}
-	ssh := cmp.Or(getenv(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), shellQuote(cmp.Or(getenv(env, "GIT_SSH"), "ssh")))
+	ssh := cmp.Or(environ.Get(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), shellQuote(cmp.Or(environ.Get(env, "GIT_SSH"), "ssh")))
 	env = unsetenv(env, "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITLAB_ACCESS_TOKEN", "SSH_AUTH_SOCK", "GIT_ASKPASS", "SSH_ASKPASS")
 	env = setenv(env, fmt.Sprintf(
 		`GIT_SSH_COMMAND=eki_ssh() { case "$*" in *receive-pack*) echo '%s' >&2; return 1;; esac; %s "$@"; }; eki_ssh`, pushRefusal, ssh))
@@ -107,7 +109,7 @@ func guardedEnv(env []string, folder string, config git.Config, settings []setti
 
 // withSettings adds git config to an environment, after any that it already carries.
 func withSettings(env []string, settings []setting) []string {
-	count, _ := strconv.Atoi(getenv(env, "GIT_CONFIG_COUNT"))
+	count, _ := strconv.Atoi(environ.Get(env, "GIT_CONFIG_COUNT"))
 	var pairs []string
 	for _, s := range settings {
 		pairs = append(pairs, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"eki/backend/environ"
 	"eki/backend/git"
 )
 
@@ -34,7 +35,7 @@ func hooksFolder(checkout git.Checkout, config git.Config, env []string) string 
 	case path == "":
 		return filepath.Join(checkout.CommonDir, "hooks")
 	case strings.HasPrefix(path, "~/"):
-		return filepath.Join(getenv(env, "HOME"), path[2:])
+		return filepath.Join(environ.Get(env, "HOME"), path[2:])
 	case filepath.IsAbs(path):
 		return path
 	}

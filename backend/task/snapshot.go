@@ -13,10 +13,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/google/renameio/v2"
 
+	"eki/backend/environ"
 	"eki/backend/git"
 )
 
@@ -57,7 +59,7 @@ func SaveFiles(ctx context.Context, dir, name, stateDir string, env []string) (*
 		return nil, nil
 	}
 	s.Root = checkout.Root
-	if home, _ := filepath.EvalSymlinks(getenv(env, "HOME")); home == s.Root {
+	if home, _ := filepath.EvalSymlinks(environ.Get(env, "HOME")); home == s.Root {
 		// A repository of dotfiles would otherwise take in the whole home folder.
 		s.Scope, _ = filepath.EvalSymlinks(dir)
 	}
@@ -112,8 +114,13 @@ func (s *Snapshot) save(ctx context.Context, moment string) (commit string, skip
 	if err != nil || len(paths) == 0 && status.Head != "" {
 		return status.Head, nil, err
 	}
+	return importFiles(ctx, s.repo(), s.Ref+"/"+moment, status.Head, paths)
+}
+
+// importFiles points ref at a commit on top of head that has the given paths as they are on disk.
+func importFiles(ctx context.Context, repo git.Repo, ref, head string, paths []string) (commit string, skipped []string, err error) {
 	var stdout, stderr strings.Builder
-	cmd := s.repo().Command(ctx, "fast-import", "--quiet", "--force", "--done")
+	cmd := repo.Command(ctx, "fast-import", "--quiet", "--force", "--done")
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
@@ -122,7 +129,7 @@ func (s *Snapshot) save(ctx context.Context, moment string) (commit string, skip
 	if err := cmd.Start(); err != nil {
 		return "", nil, err
 	}
-	skipped, err = s.stream(stdin, s.Ref+"/"+moment, status.Head, paths)
+	skipped, err = stream(stdin, repo.Dir, ref, head, paths)
 	if err := errors.Join(err, stdin.Close(), cmd.Wait()); err != nil {
 		return "", nil, fmt.Errorf("git fast-import: %w: %s", err, &stderr)
 	}
@@ -130,7 +137,7 @@ func (s *Snapshot) save(ctx context.Context, moment string) (commit string, skip
 }
 
 // stream writes one commit in git fast-import's language, and asks for its id.
-func (s *Snapshot) stream(to io.Writer, ref, head string, paths []string) (skipped []string, err error) {
+func stream(to io.Writer, root, ref, head string, paths []string) (skipped []string, err error) {
 	w := bufio.NewWriter(to)
 	const message = "Uncommitted files, saved by eki"
 	fmt.Fprintf(w, "commit %s\nmark :1\ncommitter eki <eki@localhost> %d +0000\ndata %d\n%s\n", ref, time.Now().Unix(), len(message), message)
@@ -140,9 +147,9 @@ func (s *Snapshot) stream(to io.Writer, ref, head string, paths []string) (skipp
 
 	room := int64(maxSavedTotal)
 	for _, path := range paths {
-		mode, data, err := readEntry(filepath.Join(s.Root, path), min(room, maxSavedFile))
+		mode, data, err := readEntry(filepath.Join(root, path), min(room, maxSavedFile))
 		switch {
-		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			fmt.Fprintf(w, "D %s\n", gitQuote(path))
 		case err != nil:
 			skipped = append(skipped, path)

@@ -1,0 +1,145 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"eki/backend/git"
+)
+
+// copyIncluded copies the user's files that are both ignored and named in .worktreeinclude.
+func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
+	copied := map[string]string{}
+	if !exists(filepath.Join(t.user.Root, ".worktreeinclude")) {
+		return copied, nil
+	}
+	named, err := t.Shared().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-from=.worktreeinclude")
+	if err != nil || named == "" {
+		return copied, err
+	}
+	ignored, err := t.Shared().Feed(ctx, named, "check-ignore", "-z", "--stdin")
+	if err != nil && git.Status(err) != 1 {
+		return nil, err
+	}
+	// Through a root, because a link that a parent task committed must not lead the copy elsewhere.
+	root, err := os.OpenRoot(t.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	for name := range strings.SplitSeq(ignored, "\x00") {
+		if _, err := root.Lstat(name); name == "" || err == nil {
+			continue
+		}
+		if err := copyInto(root, name, filepath.Join(t.user.Root, name)); err != nil {
+			return nil, err
+		}
+		copied[name] = ""
+	}
+	return copied, nil
+}
+
+func copyInto(root *os.Root, name, source string) error {
+	info, err := os.Lstat(source)
+	if err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0 {
+		return err
+	}
+	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	if target, err := os.Readlink(source); err == nil {
+		return root.Symlink(target, name)
+	}
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}
+
+// FillSubmodules checks out the submodules of a new worktree, and returns a line on each that it could not.
+// They are cloned from the user's own, which needs no network and leaves the shared config alone.
+func (t *Tree) FillSubmodules(ctx context.Context) []string {
+	return fillSubmodules(ctx, t.Repo(), t.user.Root)
+}
+
+func fillSubmodules(ctx context.Context, repo git.Repo, users string) (problems []string) {
+	if !exists(filepath.Join(repo.Dir, ".gitmodules")) {
+		return nil
+	}
+	modules, err := repo.Config(ctx, "--file", ".gitmodules")
+	if err != nil {
+		return []string{"the submodules are empty: " + err.Error()}
+	}
+	for _, key := range slices.Sorted(maps.Keys(modules)) {
+		section, isPath := strings.CutSuffix(key, ".path")
+		path := modules.Last(key)
+		if !isPath || !filepath.IsLocal(path) {
+			continue
+		}
+		source := filepath.Join(users, path)
+		if !exists(filepath.Join(source, ".git")) {
+			problems = append(problems, fmt.Sprintf("the submodule %s is empty, as it is in your checkout; `git submodule update --init` there fills it for later tasks", path))
+			continue
+		}
+		env := withSettings(nil, []setting{{section + ".url", source}, {section + ".active", "true"}, {"protocol.file.allow", "always"}})
+		if _, err := repo.With(env...).Run(ctx, "submodule", "--quiet", "update", "--checkout", "--", path); err != nil {
+			problems = append(problems, fmt.Sprintf("the submodule %s could not be checked out: %v", path, err))
+			continue
+		}
+		problems = append(problems, fillSubmodules(ctx, repo.In(filepath.Join(repo.Dir, path)), source)...)
+	}
+	return problems
+}
+
+// Disown records that whatever is uncommitted now was left by set-up or a check. Such a file is never
+// committed unless it changes again. With tracked false, changes to tracked files still count as work.
+func (t *Tree) Disown(ctx context.Context, tracked bool) (changed []string, err error) {
+	status, err := t.Uncommitted(ctx)
+	paths := status.Untracked
+	if tracked {
+		paths = append(paths, status.Tracked...)
+	}
+	if err != nil || len(paths) == 0 {
+		return status.Tracked, err
+	}
+	for _, path := range paths {
+		t.record.Own[path] = t.stamp(path)
+	}
+	return status.Tracked, t.saveRecord()
+}
+
+func (t *Tree) stamp(path string) string {
+	info, err := os.Lstat(filepath.Join(t.Dir, path))
+	if err != nil {
+		return "missing"
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
+func (t *Tree) isOwn(path string) bool {
+	stamp, known := t.record.Own[path]
+	return known && (stamp == "" || stamp == t.stamp(path))
+}
+
+// Uncommitted is the work in the worktree that no commit holds. It leaves out what eki, set-up or a check put there.
+func (t *Tree) Uncommitted(ctx context.Context) (git.Uncommitted, error) {
+	status, err := t.Repo().Uncommitted(ctx)
+	status.Tracked = slices.DeleteFunc(status.Tracked, t.isOwn)
+	status.Untracked = slices.DeleteFunc(status.Untracked, t.isOwn)
+	return status, err
+}

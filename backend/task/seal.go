@@ -1,0 +1,73 @@
+package task
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// seal undoes whatever would make git, run outside the sandbox, obey files that an agent wrote:
+// pointers to another repository, a config of the worktree's own, and links out of its git folder.
+func (t *Tree) seal() error {
+	gitDir, dotGit := t.record.GitDir, filepath.Join(t.Dir, ".git")
+	err := t.removeFromGitDir(func(entry fs.DirEntry) bool { return !entry.IsDir() && !entry.Type().IsRegular() })
+	own := filepath.Join(gitDir, "config.worktree")
+	if text, missing := os.ReadFile(own); missing == nil {
+		err = errors.Join(err, t.resetConfig(own, text))
+	}
+	return errors.Join(err,
+		ensureFile(dotGit, "gitdir: "+gitDir+"\n"),
+		ensureFile(filepath.Join(gitDir, "commondir"), "../..\n"),
+		ensureFile(filepath.Join(gitDir, "gitdir"), dotGit+"\n"))
+}
+
+// resetConfig lets a worktree keep only the config that git copied from the user's own, as for a sparse checkout.
+func (t *Tree) resetConfig(path string, text []byte) error {
+	if users, _ := os.ReadFile(filepath.Join(t.user.GitDir, "config.worktree")); bytes.Equal(text, users) {
+		return nil
+	}
+	return os.Remove(path)
+}
+
+func ensureFile(path, text string) error {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() == int64(len(text)) {
+		if have, _ := os.ReadFile(path); string(have) == text {
+			return nil
+		}
+	}
+	if err := removeAll(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o644)
+}
+
+func (t *Tree) removeFromGitDir(unwanted func(fs.DirEntry) bool) error {
+	return filepath.WalkDir(t.record.GitDir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == "modules": // eki's git never enters a submodule
+			return filepath.SkipDir
+		case unwanted(entry):
+			return os.Remove(path)
+		}
+		return nil
+	})
+}
+
+// ClearLocks removes the lock files that a killed git left in this worktree and on its own refs.
+// Nothing may be running in the worktree.
+func (t *Tree) ClearLocks() error {
+	for _, ref := range []string{"refs/heads/" + t.Branch, t.ref("base"), t.ref("head"), t.ref("now")} {
+		if err := os.RemoveAll(filepath.Join(t.user.CommonDir, ref+".lock")); err != nil && exists(filepath.Join(t.user.CommonDir, ref+".lock")) {
+			return err
+		}
+	}
+	if !t.Exists() {
+		return nil
+	}
+	return t.removeFromGitDir(func(entry fs.DirEntry) bool { return !entry.IsDir() && strings.HasSuffix(entry.Name(), ".lock") })
+}

@@ -1,0 +1,139 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"eki/agentkit"
+	"eki/backend/proc"
+)
+
+const (
+	tailBytes   = 6 << 10
+	maxLogBytes = 32 << 20
+	stopGrace   = 2 * time.Second
+)
+
+// Shell runs a repository's own code in a task's worktree: set-up, hooks and the check.
+type Shell struct {
+	Sandbox *agentkit.Sandbox // nil runs it unconfined
+	Limit   time.Duration     // for each command
+	Logs    string            // the folder for NAME.log
+
+	tree  *Tree
+	guard guard
+}
+
+// Shell guards env as Guard does, and also holds whatever gets it to the task's own branch.
+func (t *Tree) Shell(ctx context.Context, env []string) (*Shell, error) {
+	g, err := newGuard(ctx, t.Dir, t.GuardDir(), t.Branch, env)
+	return &Shell{tree: t, guard: g}, err
+}
+
+// GuardDir holds the guard's hooks. A sandbox must leave it readable.
+func (t *Tree) GuardDir() string { return t.state(t.id) }
+
+// Env is the guarded environment.
+func (s *Shell) Env() []string { return s.guard.env }
+
+// Ran is how a command ended.
+type Ran struct {
+	ExitCode int
+	TimedOut bool
+	Took     time.Duration
+	Tail     string // the last lines of its output
+}
+
+// Run runs a script with sh. An error means that it could not be run, not that it failed.
+func (s *Shell) Run(ctx context.Context, name, script string) (Ran, error) {
+	return s.run(ctx, name, s.guard.env, nil, "/bin/sh", "-c", script)
+}
+
+// RunTrusted is Run with neither sandbox nor guard, for code that the user wrote.
+func (s *Shell) RunTrusted(ctx context.Context, name, script string, env []string) (Ran, error) {
+	free := *s
+	free.Sandbox = nil
+	return free.run(ctx, name, env, nil, "/bin/sh", "-c", script)
+}
+
+func (s *Shell) run(ctx context.Context, name string, env, writable []string, argv ...string) (Ran, error) {
+	log, err := os.Create(filepath.Join(s.Logs, name+".log"))
+	if err != nil {
+		return Ran{}, err
+	}
+	defer log.Close()
+	if s.Sandbox != nil {
+		jail, err := s.jail(env, writable)
+		if err != nil {
+			return Ran{}, err
+		}
+		defer jail.close()
+		env, argv = jail.env, slices.Concat(jail.prefix, argv)
+	}
+	limited, cancel := context.WithTimeout(ctx, s.Limit)
+	defer cancel()
+	output := &tailWriter{log: log}
+	cmd := exec.CommandContext(limited, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.tree.Dir, env, output, output
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = stopGrace
+	began := time.Now()
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return Ran{}, fmt.Errorf("start %s: %w", name, err)
+	}
+	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail()}
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok {
+		ran.ExitCode = proc.ExitStatus(status)
+	}
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left
+	if s.Sandbox != nil && ran.ExitCode != 0 && sandboxComplaint(ran.Tail) {
+		return ran, sandboxError(errors.New(ran.Tail))
+	}
+	return ran, errors.Join(ctx.Err(), s.tree.seal())
+}
+
+// Passed reports whether the command ended well, in time.
+func (r Ran) Passed() bool { return r.ExitCode == 0 && !r.TimedOut }
+
+// Problem completes a sentence that begins with the command's name.
+func (r Ran) Problem() string {
+	if r.TimedOut {
+		return fmt.Sprintf("was stopped after %s (check_minutes under [budget] allows more)", r.Took.Round(time.Second))
+	}
+	return fmt.Sprintf("exited with status %d", r.ExitCode)
+}
+
+// tailWriter writes the start of a command's output to a log, and remembers its end.
+type tailWriter struct {
+	log     io.Writer
+	written int
+	last    []byte
+}
+
+func (w *tailWriter) Write(data []byte) (int, error) {
+	if w.written < maxLogBytes {
+		_, _ = w.log.Write(data) // a full disk must not change the command's result
+	}
+	w.written += len(data)
+	w.last = append(w.last, data...)
+	w.last = w.last[max(0, len(w.last)-tailBytes):]
+	return len(data), nil
+}
+
+func (w *tailWriter) tail() string {
+	text := string(w.last)
+	if _, whole, found := strings.Cut(text, "\n"); found && whole != "" && w.written > tailBytes {
+		text = whole
+	}
+	return strings.ToValidUTF8(strings.TrimRight(text, "\r\n"), "\uFFFD")
+}
