@@ -28,6 +28,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require github.com/atotto/clipboard v0.1.4 // indirect
+
 require (
 	github.com/akavel/rsrc v0.10.2 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2
