@@ -1,0 +1,13 @@
+package assets
+
+import "embed"
+
+// Pages holds the templates, styles and scripts of the board and the review page.
+//
+//go:embed pages
+var Pages embed.FS
+
+// Lexers holds the syntax definitions that colour a diff, in Chroma's format.
+//
+//go:embed lexers
+var Lexers embed.FS
