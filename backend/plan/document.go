@@ -114,8 +114,7 @@ func (o outliner) blocks(container ast.Node, owner *node) {
 		lines := o.extent(block, owner.end)
 		switch block := block.(type) {
 		case *ast.Heading:
-			// A label with a rule under it is a heading to Markdown, but not to its author.
-			if o.isUnderlined(block) && o.readLabels(block, current) || owner != o.root {
+			if o.isUnderlined(block) && (o.readLabels(block, current) || o.isProseOverRule(block, current)) || owner != o.root {
 				continue
 			}
 			current = o.heading(block, lines.start, current)
@@ -142,6 +141,13 @@ func (o outliner) isUnderlined(heading *ast.Heading) bool {
 	return !strings.HasPrefix(o.tree.source[heading.Pos():], "#")
 }
 
+// isProseOverRule spots the last line of a task with a rule under it: a heading to Markdown, but not to its author.
+func (o outliner) isProseOverRule(heading *ast.Heading, current *node) bool {
+	title := &node{level: heading.Level, text: o.words(heading)}
+	inTask := current.body == current.start+1 && (current.level > 2 || current.name().key != "")
+	return inTask && !isTasksHeading(title) && !isDecisionsHeading(title)
+}
+
 // prose is each line of a block, without its bullet or indent, by line number.
 func (o outliner) prose(block ast.Node) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
@@ -158,7 +164,7 @@ func (o outliner) prose(block ast.Node) iter.Seq2[int, string] {
 func (o outliner) words(block ast.Node) string {
 	var parts []string
 	for _, line := range o.prose(block) {
-		if _, isLabel := parseLabel(line); isLabel && len(parts) > 0 {
+		if _, isLabel := parseLabel(line); len(parts) > 0 && (isLabel || strings.HasPrefix(line, "</")) {
 			break
 		}
 		parts = append(parts, line)
@@ -190,13 +196,24 @@ func (o outliner) item(block ast.Node, lines span, parent *node) {
 }
 
 func (o outliner) fence(block *ast.FencedCodeBlock, lines span, within *node) {
-	inside := span{lines.start + 1, lines.start + 1 + block.Lines().Len()}
-	closed := inside.end < lines.end && strings.TrimSpace(o.lines[inside.end]) != ""
-	language := strings.TrimLeft(o.lines[min(lines.start, len(o.lines)-1)], " \t`~")
+	inside := o.insideFence(block)
+	language := strings.TrimLeft(o.lines[inside.start-1], " \t`~")
 	o.literals = append(o.literals, literal{
-		span:     span{min(inside.start, len(o.lines)), min(inside.end, len(o.lines))},
-		language: strings.ToLower(strings.TrimSpace(language)), unclosed: !closed, within: within,
+		span: inside, language: strings.ToLower(strings.TrimSpace(language)), unclosed: inside.end >= lines.end, within: within,
 	})
+}
+
+// insideFence is the lines between a fence's opening and its closing line.
+func (o outliner) insideFence(block *ast.FencedCodeBlock) span {
+	start := o.tree.lineAt(block.Pos()) + 1
+	end := start
+	if n := block.Lines().Len(); n > 0 {
+		end = o.tree.lineAt(block.Lines().At(n-1).Start) + 1
+	}
+	for end < len(o.lines) && isBlank(o.lines[end]) {
+		end++
+	}
+	return span{start, end}
 }
 
 // withoutComments drops <!-- comments --> that are not inside inline code.

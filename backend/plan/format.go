@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -57,7 +58,7 @@ func isWholeNumber(key string) bool { return prefix(key) == "" && !isDotted(key)
 func (d *document) detect(path string) shape {
 	if staged := d.stagedSections(); staged.tasks != nil {
 		if units := d.ownTasks(staged.tasks); len(units) > 0 {
-			return shape{Eki, Sections, units}
+			return shape{Eki, Sections, d.withStrays(units)}
 		}
 	}
 	boxes := d.root.work(isBox)
@@ -119,13 +120,27 @@ func (d *document) ownFormat() []*node {
 		units = append(units, d.ownTasks(section)...)
 	}
 	if len(units) > 0 {
-		return units
+		return d.withStrays(units)
 	}
 	numbered := d.root.work(func(n *node) bool { return n.isHeading() && n.name().key != "" && n.name().word == "" })
 	if slices.ContainsFunc(numbered, d.hasFields) {
 		return numbered
 	}
 	return nil
+}
+
+// withStrays adds the headings that carry on the numbering after a heading of the wrong level has ended "Tasks".
+func (d *document) withStrays(units []*node) []*node {
+	d.root.walk(func(n *node) bool {
+		last := units[len(units)-1]
+		if n.isHeading() && n.start >= last.end {
+			if number, err := strconv.Atoi(last.name().key); err == nil && sameKey(n.name().key) == strconv.Itoa(number+1) {
+				units = append(units, n)
+			}
+		}
+		return n.isHeading()
+	})
+	return units
 }
 
 func (d *document) ownTasks(section *node) []*node {

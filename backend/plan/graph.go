@@ -32,7 +32,7 @@ func (r *reading) link() error {
 			return err
 		}
 		if total += len(all[i].after) + len(all[i].lifted); total > maxEdges {
-			return u.place().errorf("a plan may have at most 20,000 dependencies; name only the tasks that come directly before")
+			return tooDense(u.place())
 		}
 	}
 	r.readDiagrams(names, all)
@@ -42,6 +42,10 @@ func (r *reading) link() error {
 	}
 	r.complete(order, all)
 	return nil
+}
+
+func tooDense(at Place) error {
+	return at.errorf("a plan may have at most 20,000 dependencies; name only the tasks that come directly before")
 }
 
 func (r *reading) checkOwnKeys() error {
@@ -139,7 +143,7 @@ func (r *reading) complete(order []int, all []edges) {
 		unbroken = unbroken && (at == 0 || slices.Contains(t.After, order[at-1]))
 		for _, parent := range e.lifted {
 			if rank[parent] > at {
-				r.note(t.Place, "a step of this task depends on one in %s, which comes later; the order of the file is kept", r.units[parent])
+				r.note(t.At, "a step of this task depends on one in %s, which comes later; the order of the file is kept", r.units[parent])
 			} else if !unbroken && !slices.Contains(t.After, parent) {
 				t.After = append(t.After, parent)
 			}

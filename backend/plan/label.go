@@ -104,7 +104,7 @@ func (o outliner) readLabels(block ast.Node, within *node) bool {
 			l.atMargin = strings.HasPrefix(o.tree.source[o.tree.starts[number]:], line)
 			o.labels = append(o.labels, l)
 		case last != nil && last.continuesOn(line):
-			last.value += "\n" + line
+			last.value = strings.TrimSpace(last.value + "\n" + strings.TrimPrefix(line, "- "))
 			last.end++
 		}
 		if open, shut := strings.LastIndex(line, "<!--"), strings.LastIndex(line, "-->"); open != shut {
@@ -134,10 +134,13 @@ func (l *label) continuesOn(line string) bool {
 	switch {
 	case l.end-l.start >= mostLines:
 		return false
+	case l.kind == checkLabel && l.value == "":
+		return strings.HasPrefix(line, "`")
 	case l.kind == checkLabel:
 		return strings.HasSuffix(l.value, `\`) || strings.HasSuffix(l.value, "&&") || strings.HasSuffix(l.value, "|")
 	case l.kind == afterLabel || l.kind == dependsLabel:
-		return strings.HasSuffix(l.value, ",") || strings.HasSuffix(l.value, " and")
+		return strings.HasPrefix(line, "- ") || l.value == "" && strings.IndexAny(line, "#0123456789") == 0 ||
+			strings.HasSuffix(l.value, ",") || strings.HasSuffix(l.value, " and")
 	case l.kind == mustNotLabel:
 		return line != "" && line[0] >= 'a' && line[0] <= 'z' && l.value != "" && !strings.HasSuffix(l.value, ".")
 	}
@@ -152,9 +155,8 @@ func (o outliner) continueLabel(l *label, next ast.Node) {
 		if l.kind != checkLabel {
 			return
 		}
-		start := o.tree.lineAt(next.Pos()) + 1
-		end := min(start+next.Lines().Len(), len(o.lines))
-		l.value, l.end = "```\n"+dedent(strings.Join(o.lines[start:end], "\n")), min(end+1, len(o.lines))
+		inside := o.insideFence(next)
+		l.value, l.end = "```\n"+dedent(strings.Join(o.lines[inside.start:inside.end], "\n")), min(inside.end+1, len(o.lines))
 	case *ast.List:
 		for item := next.FirstChild(); item != nil && item.ChildCount() == 1; item = item.NextSibling() {
 			words := o.words(item.FirstChild())

@@ -52,6 +52,10 @@ func parseMarkdown(name string, lines []string) (markdown, error) {
 	matter := frontMatterEnd(lines)
 	for i, line := range lines {
 		m.starts[i] = source.Len()
+		// Each blank line costs the parser a step for every open block, and only the first of a run means anything.
+		if i > 0 && isBlank(line) && isBlank(lines[i-1]) {
+			continue
+		}
 		isRule := i == 0 || i == matter
 		if matter == 0 || i > matter || !isRule && !strings.HasPrefix(line, "#") {
 			source.WriteString(asMeant(line))
@@ -77,6 +81,8 @@ func parseMarkdown(name string, lines []string) (markdown, error) {
 	m.source = source.String()
 	return m, nil
 }
+
+func isBlank(line string) bool { return strings.Trim(line, " \t\u00a0") == "" }
 
 var matterKey = pattern(`^[\w-]+:( |$)`)
 

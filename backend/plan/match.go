@@ -59,7 +59,7 @@ func (p Plan) Match(name string, known []Known) (Import, error) {
 			entry.Text = Brief{Title: t.Title, After: entry.Parents, Check: t.Check, MustNot: t.MustNot, Done: t.Done}.renderOwn() + sharedText
 		}
 		if written += len(entry.Text); written > maxWrittenBytes {
-			return Import{}, t.errorf("with the decisions copied into each, the task files would pass %d MiB; shorten the decisions or split the plan", maxWrittenBytes>>20)
+			return Import{}, t.At.errorf("with the decisions copied into each, the task files would pass %d MiB; shorten the decisions or split the plan", maxWrittenBytes>>20)
 		}
 		result.Entries = append(result.Entries, entry)
 	}

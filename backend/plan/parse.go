@@ -64,7 +64,7 @@ func Parse(source Source, level Level) (Plan, error) {
 			r.Skipped = append(r.Skipped, Skip{u.place(), u.String(), why})
 		}
 	}
-	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line) })
 	return r.Plan, nil
 }
 
@@ -148,7 +148,7 @@ func (d *document) title(fallback string) string {
 
 // task writes out a unit. Its edges come later.
 func (r *reading) task(u *unit, shared shared) Task {
-	t := Task{Place: u.place(), Key: u.name.key, Title: u.name.title, Skip: u.skip}
+	t := Task{At: u.place(), Key: u.name.key, Title: u.name.title, Skip: u.skip}
 	if t.Title == "" {
 		t.Title = strings.TrimSpace("Task " + t.Key)
 	}

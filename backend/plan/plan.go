@@ -53,7 +53,7 @@ type Plan struct {
 
 // Task is one unit of a plan.
 type Task struct {
-	Place
+	At      Place
 	Key     string // the author's id; empty if there is none
 	Title   string
 	Done    string // what done means
@@ -83,7 +83,7 @@ func (p Place) errorf(format string, args ...any) error {
 
 // Skip is something that looks like work and did not become a task.
 type Skip struct {
-	Place
+	At   Place
 	What string
 	Why  string
 }

@@ -19,10 +19,11 @@ type directory struct {
 	keys     map[string]*target
 	titles   map[string]*target
 	prefixes map[string]bool
+	budget   *int // how many more tasks may be named, repeats included
 }
 
 func newDirectory(units []*unit) directory {
-	d := directory{units, map[string]*target{}, map[string]*target{}, map[string]bool{"": true}}
+	d := directory{units, map[string]*target{}, map[string]*target{}, map[string]bool{"": true}, new(10 * maxEdges)}
 	keyed := slices.ContainsFunc(units, func(u *unit) bool { return u.name.key != "" && u.name.key != u.name.title })
 	for i, u := range units {
 		keys := append([]string{u.name.key}, u.aliases...)
@@ -171,14 +172,16 @@ func (d directory) resolveRange(ref reference, word, from, to string, found func
 	for i := ends[0].units[0] + 1; i < ends[len(ends)-1].units[0]; i++ {
 		between.units = append(between.units, i)
 	}
-	found(between)
-	return nil
+	return d.accept(ref, "", between, found)
 }
 
 func (d directory) accept(ref reference, text string, known *target, found func(*target)) error {
 	if known.ambiguous {
 		return ref.errorf("%q could mean the task at %s or the one at %s; give them different ids",
 			clip(text, 60), d.units[known.units[0]].place(), d.units[known.units[1]].place())
+	}
+	if *d.budget -= len(known.units); *d.budget < 0 {
+		return tooDense(ref.Place)
 	}
 	found(known)
 	return nil

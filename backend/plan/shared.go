@@ -24,7 +24,7 @@ func (s shared) take(lines span) {
 	}
 }
 
-// inheritedBy lists the fields of the nearest heading above n that has any, and those for the whole plan.
+// inheritedBy lists the fields of the headings above n, and those for the whole plan.
 func (s shared) inheritedBy(n *node) (labels []label) {
 	for above := range n.parent.lineage() {
 		labels = append(labels, s.fields[above]...)
@@ -61,7 +61,8 @@ func (r *reading) share(d *document) shared {
 
 // shareFields files each check and must-not outside the tasks under the heading that it applies to.
 func (r *reading) shareFields(d *document, s shared) {
-	const most = 20 // for one heading, as each is copied into every task below it
+	const most, longest = 20, 4 << 10   // for one heading, as each is copied into every task below it
+	ownFrom := d.stagedSections().start // what comes before was not written as a plan
 	above := map[*node]bool{}
 	for _, u := range r.units {
 		for n := range u.node.parent.lineage() {
@@ -69,7 +70,7 @@ func (r *reading) shareFields(d *document, s shared) {
 		}
 	}
 	for _, l := range d.labelsOf(d.root) {
-		if s.taken[l.start] || !l.isField() {
+		if s.taken[l.start] || !l.isField() || l.start < ownFrom {
 			continue
 		}
 		owner := l.within
@@ -79,7 +80,7 @@ func (r *reading) shareFields(d *document, s shared) {
 		if isDecisionsHeading(owner) {
 			owner = d.root
 		}
-		if l.kind == afterLabel || !above[owner] || len(s.fields[owner]) == most {
+		if l.kind == afterLabel || !above[owner] || len(s.fields[owner]) == most || len(l.value) > longest {
 			r.note(d.place(l.start), "this label belongs to no task, so it is passed on as text only")
 			continue
 		}

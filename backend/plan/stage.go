@@ -194,7 +194,7 @@ func nested(text string) string {
 	d.root.walk(func(n *node) bool {
 		if n.isHeading() {
 			clear(d.lines[n.start:n.body])
-			d.lines[n.start] = "**" + plain(n.text) + "**\n"
+			d.lines[n.start] = "**" + strings.ReplaceAll(plain(n.text), ":", `\:`) + "**\n"
 		}
 		return true
 	})
