@@ -8,6 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+const contextTitle = "From the plan"
+
 // Brief is everything that goes into a task.md.
 type Brief struct {
 	Title     string
@@ -40,7 +42,7 @@ func (b Brief) renderOwn() string {
 
 // renderShared is the part that is the same for every task of a plan.
 func (b Brief) renderShared() string {
-	return section("Decisions already made", b.Decisions) + section("From the plan", b.Context)
+	return section("Decisions already made", b.Decisions) + section(contextTitle, b.Context)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -43,7 +43,7 @@ func (p Plan) Match(name string, known []Known) (Import, error) {
 	result := Import{Gone: gone}
 	shared := Brief{Decisions: p.Decisions, Context: p.Context}
 	if len(p.Context) > maxInlineContext {
-		result.Context, shared.Context = strings.TrimSpace(section("From the plan", p.Context))+"\n\n", ""
+		result.Context, shared.Context = strings.TrimSpace(section(contextTitle, p.Context))+"\n\n", ""
 	}
 	sharedText, written := shared.renderShared(), 0
 	parents := p.parentsAmong(ids)
@@ -137,12 +137,19 @@ func (p Plan) parentsAmong(ids []string) [][]int {
 	return parents
 }
 
-// SameWork says whether two versions of a task.md ask for the same thing.
+// SameText says whether two versions of a task.md say the same.
 // Ticking a box, rewrapping a line or saving with other line ends changes nothing.
-func SameWork(a, b string) bool {
+func SameText(a, b string) bool {
 	if a == b {
 		return true
 	}
 	untick := strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]", "[~]", "[ ]", "[/]", "[ ]", "[-]", "[ ]", "\uFEFF", "")
 	return oneLine(untick.Replace(a)) == oneLine(untick.Replace(b))
+}
+
+// SameWork is SameText for the task and the decisions alone. A change to the plan's other prose is no reason to pay again.
+func SameWork(a, b string) bool {
+	a, _, _ = strings.Cut(a, "\n## "+contextTitle+"\n")
+	b, _, _ = strings.Cut(b, "\n## "+contextTitle+"\n")
+	return SameText(a, b)
 }

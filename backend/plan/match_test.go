@@ -35,7 +35,8 @@ func TestALongPreambleIsKeptOnceAndNotInEveryTask(t *testing.T) {
 }
 
 func TestSameWork(t *testing.T) {
-	if !SameWork("- [ ] a b\n", "- [x] a\r\n  b") || SameWork("check: a", "check: b") {
+	if !SameWork("- [ ] a b\n", "- [x] a\r\n  b") || SameWork("check: a", "check: b") ||
+		!SameWork(Brief{Context: "a"}.Render(), Brief{Context: "b"}.Render()) || SameWork(Brief{Decisions: "a"}.Render(), Brief{Decisions: "b"}.Render()) {
 		t.Error("only the words should count")
 	}
 }

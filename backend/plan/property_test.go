@@ -74,9 +74,9 @@ func TestStageKeepsUTF16AndWhatFollowsItsSections(t *testing.T) {
 	if staged, err := Stage(File{"doc.md", wide}, nil, []Draft{{Title: "A"}}); err != nil || !bytes.HasPrefix(staged, wide) {
 		t.Errorf("%v: %q", err, staged)
 	}
-	first, _ := Stage(File{"doc.md", []byte("Hi\n")}, nil, []Draft{{Title: "Old"}})
+	first, _ := Stage(File{"doc.md", []byte("Hi\n")}, []Decision{{"Why?", "Because.", false}}, []Draft{{Title: "Old"}})
 	second, err := Stage(File{"doc.md", append(first, "\n## Appendix\nMine.\n"...)}, nil, []Draft{{Title: "New"}})
-	if err != nil || !bytes.HasSuffix(second, []byte("\n\n## Appendix\nMine.\n")) || bytes.Contains(second, []byte("Old")) {
+	if err != nil || !bytes.HasSuffix(second, []byte("\n\n## Appendix\nMine.\n")) || bytes.Contains(second, []byte("Old")) || !bytes.Contains(second, []byte("Because.")) {
 		t.Errorf("%v: %s", err, second)
 	}
 }
@@ -144,7 +144,7 @@ func FuzzParse(f *testing.F) {
 func FuzzStage(f *testing.F) {
 	seed(f)
 	f.Fuzz(func(t *testing.T, data []byte, _ uint8) {
-		if _, err := Stageable(File{"doc.md", data}); err != nil || bytes.Contains(data, []byte(stageMark)) {
+		if _, again, err := Stageable(File{"doc.md", data}); err != nil || again {
 			return
 		}
 		staged, err := Stage(File{"doc.md", data}, nil, []Draft{{Title: "A"}, {Title: "B", After: []int{1}}})

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +15,8 @@ import (
 
 // stageMark tells eki's sections from any of the same name that the document already had.
 const stageMark = "<!-- Written by eki stage. Edit freely. -->"
+
+const noDecisions = "- None beyond what the text above says."
 
 // Decision is a question that has been settled.
 type Decision struct {
@@ -49,27 +53,27 @@ func (d *document) stagedSections() staged {
 	return staged{}
 }
 
-// Stageable reads a document that is to be staged, and gives its text.
-func Stageable(file File) (string, error) {
+// Stageable reads a document that is to be staged. It gives its text, and whether it has been staged before.
+func Stageable(file File) (text string, again bool, err error) {
 	d, err := readDocument(file.Name, file.Data)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
-	text := strings.Join(d.lines, "\n")
+	text = strings.Join(d.lines, "\n")
 	if strings.TrimSpace(text) == "" {
-		return "", Place{File: file.Name}.errorf("it is empty; write down what you want first")
+		return "", false, Place{File: file.Name}.errorf("it is empty; write down what you want first")
 	}
-	return text, nil
+	return text, d.stagedSections().tasks != nil, nil
 }
 
-// Stage ends a document with its decisions and tasks, in place of those from an earlier stage.
+// Stage ends a document with its decisions and tasks. An earlier stage's decisions are kept and its tasks replaced.
 // Every other byte stays as it was, and the result is proven to parse into exactly these tasks.
 func Stage(file File, decisions []Decision, drafts []Draft) ([]byte, error) {
 	d, err := readDocument(file.Name, file.Data)
 	if err != nil {
 		return nil, err
 	}
-	sections, err := renderStaged(decisions, drafts)
+	sections, err := renderStaged(d.earlierDecisions(), decisions, drafts)
 	if err != nil {
 		return nil, err
 	}
@@ -138,23 +142,39 @@ func (d *document) splice(original, sections string) string {
 	return original + strings.ReplaceAll(gap+sections, "\n", newline)
 }
 
-func renderStaged(decisions []Decision, drafts []Draft) (string, error) {
-	if len(drafts) == 0 {
-		return "", fmt.Errorf("no tasks were proposed")
+// earlierDecisions is what stands above the tasks of an earlier stage, edits included.
+func (d *document) earlierDecisions() string {
+	old := d.stagedSections()
+	if old.tasks == nil {
+		return ""
 	}
-	var list strings.Builder
+	return d.text(span{old.start + 1, old.tasks.start}, func(line int) bool { return d.lines[line] != noDecisions })
+}
+
+func renderDecisions(earlier string, decisions []Decision) string {
+	const heading = "## Decisions"
+	text := cmp.Or(earlier, heading)
 	for _, decision := range decisions {
-		list.WriteString("- " + strings.TrimSpace(oneLine(decision.Question)+" "+oneLine(decision.Answer)))
+		line := "- " + oneLine(decision.Question+" "+decision.Answer)
 		if decision.IsBet {
-			list.WriteString(" (bet: recommended, not confirmed)")
+			line += " (bet: recommended, not confirmed)"
 		}
-		list.WriteByte('\n')
+		if line = nested(line); !strings.Contains(text, line) {
+			text += "\n" + line
+		}
 	}
-	if len(decisions) == 0 {
-		list.WriteString("- None beyond what the text above says.\n")
+	if text == heading {
+		text += "\n" + noDecisions
+	}
+	return text
+}
+
+func renderStaged(earlier string, decisions []Decision, drafts []Draft) (string, error) {
+	if len(drafts) == 0 {
+		return "", errors.New("no tasks were proposed")
 	}
 	var out strings.Builder
-	out.WriteString(stageMark + "\n\n## Decisions\n\n" + nested(list.String()) + "\n\n## Tasks\n")
+	out.WriteString(stageMark + "\n\n" + renderDecisions(earlier, decisions) + "\n\n## Tasks\n")
 	for i, draft := range drafts {
 		if oneLine(draft.Title) == "" {
 			return "", fmt.Errorf("task %d has no title", i+1)
@@ -194,9 +214,9 @@ func nested(text string) string {
 	d.root.walk(func(n *node) bool {
 		if n.isHeading() {
 			clear(d.lines[n.start:n.body])
-			d.lines[n.start] = "**" + strings.ReplaceAll(plain(n.text), ":", `\:`) + "**\n"
+			d.lines[n.start] = "\n**" + strings.ReplaceAll(plain(n.text), ":", `\:`) + "**\n"
 		}
 		return true
 	})
-	return strings.Join(d.lines[1:], "\n") + d.closer()
+	return inert(strings.TrimLeft(strings.Join(d.lines, "\n"), "\n"))
 }

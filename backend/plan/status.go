@@ -91,6 +91,10 @@ func (u *unit) whySkipped(format Format) string {
 		return why
 	}
 	for above := range u.node.parent.lineage() {
+		// Higher up is the document's own title, which may be anything.
+		if isTasksHeading(above) && format == Eki || above.level == 1 && len(u.doc.root.children) == 1 {
+			break
+		}
 		if why := above.inherited(format); why != "" {
 			return why
 		}

@@ -1,0 +1,114 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/plan"
+	"eki/backend/store"
+)
+
+// TaskFile gives the path of a task's task.md, writing it again from the plan if it is lost.
+func (in Intake) TaskFile(ctx context.Context, id string) (string, error) {
+	t, err := in.Store.Task(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	_, err = in.textOf(ctx, in.Store.Reader, t)
+	return in.Home.TaskFile(t.ID), err
+}
+
+func (in Intake) textOf(ctx context.Context, db store.Reader, t api.Task) (string, error) {
+	path := in.Home.TaskFile(t.ID)
+	text, err := readTaskFile(path)
+	if text != "" || err != nil {
+		return text, err
+	}
+	planned, err := db.Planned(ctx, t.Plan)
+	if err != nil {
+		return "", err
+	}
+	if text = planned[slices.IndexFunc(planned, func(p store.Planned) bool { return p.ID == t.ID })].Text; text == "" {
+		text = plan.Brief{Title: t.Title, After: t.After, Check: t.Check}.Render()
+	}
+	return text, new(taskFiles).replace(path, "", text)
+}
+
+// Reread takes the title, parents and check of each task from its task.md, which is the truth for them.
+func (in Intake) Reread(ctx context.Context, ids ...string) error {
+	return in.Store.Write(ctx, func(tx *store.Tx) error {
+		all, err := tx.Tasks(ctx)
+		if err != nil {
+			return err
+		}
+		tasks := byID(all)
+		var moved []api.Task
+		for _, id := range ids {
+			was, known := tasks[id]
+			if !known {
+				return api.NotFound("there is no task %q; `eki tasks` lists them", id)
+			}
+			now, err := in.describe(ctx, tx, was)
+			if err != nil {
+				return err
+			}
+			if tasks[id] = now; !slices.Equal(was.After, now.After) {
+				moved = append(moved, was)
+			}
+		}
+		if _, err := sortTasks(in.Home, tasks); err != nil {
+			return err
+		}
+		for _, was := range moved {
+			if err := errors.Join(waitAgain(ctx, tx, was), tx.QueueFree(ctx, was.Plan)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (in Intake) describe(ctx context.Context, tx *store.Tx, t api.Task) (api.Task, error) {
+	text, err := in.textOf(ctx, tx.Reader, t)
+	if err != nil {
+		return t, err
+	}
+	fields, err := parseTaskFile(in.Home.TaskFile(t.ID), text)
+	if err != nil || fields.Title == t.Title && fields.Check == t.Check && slices.Equal(fields.After, t.After) {
+		return t, err
+	}
+	t.After = fields.After
+	return t, tx.Describe(ctx, t.ID, fields.Title, fields.Check, fields.After)
+}
+
+// sortTasks puts parents first. A plan's own graph is sound, so what it refuses comes from an edited task.md.
+func sortTasks(home config.Home, tasks map[string]api.Task) ([]string, error) {
+	ids := slices.Sorted(maps.Keys(tasks))
+	parents := make([][]int, len(ids))
+	for i, id := range ids {
+		for _, parent := range tasks[id].After {
+			at, known := slices.BinarySearch(ids, parent)
+			if !known || tasks[parent].Repo != tasks[id].Repo {
+				return nil, api.Refuse("%s: after: names %q, which is no task of this repository; use an id from `eki tasks` (`eki edit %s`)", home.TaskFile(id), parent, id)
+			}
+			parents[i] = append(parents[i], at)
+		}
+	}
+	order, cycle := plan.Order(len(ids), func(i int) []int { return parents[i] })
+	named := func(places []int) (names []string) {
+		for _, at := range places {
+			names = append(names, ids[at])
+		}
+		return names
+	}
+	if cycle != nil {
+		return nil, api.Refuse("these tasks would wait for each other in a cycle: %s after %s; take one out of an after: line with `eki edit`",
+			strings.Join(named(cycle), " after "), ids[cycle[0]])
+	}
+	return named(order), nil
+}
