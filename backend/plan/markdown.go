@@ -21,6 +21,8 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
+var colourCode = pattern("\x1b\\[[0-9;]*m")
+
 // decode gives a file's text with plain line ends and no byte order mark.
 func decode(name string, data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -31,6 +33,9 @@ func decode(name string, data []byte) (string, error) {
 	if !utf8.ValidString(decoded) || strings.Contains(decoded, "\x00") {
 		bad := strings.IndexAny(decoded, "\x00\uFFFD")
 		return "", Place{name, strings.Count(decoded[:bad], "\n") + 1}.errorf("this is not UTF-8 text; save the file as UTF-8")
+	}
+	if strings.Contains(decoded, "\x1b[") { // pasted from a terminal
+		decoded = colourCode().ReplaceAllString(decoded, "")
 	}
 	return decoded, nil
 }

@@ -121,6 +121,7 @@ func TestAPlanMeansTheSameHoweverItIsSaved(t *testing.T) {
 		"bold lines":      replacing("after: 1\n", "**after: 1**\n", "## Tasks", "## **Tasks**", "1. Add the locale table", "**1. Add the locale table**"),
 		"bullet labels":   replacing("\nafter:", "\n- after:", "\ncheck:", "\n* **check:**", "\nmust not:", "\n- must not:"),
 		"indented labels": replacing("\nafter:", "\n    after:"),
+		"colours":         replacing("\n#", "\n\x1b[1;32m#", "\n-", "\n\x1b[0m-"),
 		"stars":           replacing("- [", "* ["),
 		"pluses":          replacing("- [", "+ ["),
 		"dots":            replacing("- [", "• ["),
