@@ -16,3 +16,48 @@ func (c *Client) Tasks(ctx context.Context) ([]Task, error) {
 func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 	return call[Task](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id), Empty{})
 }
+
+// Tackle asks for drafts to be started, and for held tasks to go on.
+type Tackle struct {
+	Caller
+	Token string `json:"token"`
+	Plan  string `json:"plan,omitempty"` // its id; empty is every plan of the caller's repository
+	Base  string `json:"base,omitempty"` // a revision; empty is the commit that the user is on
+	To    string `json:"to,omitempty"`
+	Now   bool   `json:"now,omitempty"` // skip the gate
+}
+
+// Tackled is what Tackle has set going.
+type Tackled struct {
+	Tasks []Task   `json:"tasks"`
+	Notes []string `json:"notes"` // what will run, from where and within which limits
+}
+
+// Tackle queues tasks.
+func (c *Client) Tackle(ctx context.Context, req Tackle) (Tackled, error) {
+	req.Token = newToken()
+	return call[Tackled](ctx, c, http.MethodPost, "/tasks", req)
+}
+
+// Answer is the reply to a task's question.
+type Answer struct {
+	Retry
+	Text string `json:"text"`
+}
+
+// AnswerTask resumes a task that stopped with a question.
+func (c *Client) AnswerTask(ctx context.Context, id string, answer Answer) (Task, error) {
+	answer.Token = newToken()
+	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/answer", answer)
+}
+
+// RetryTask gives a task another attempt, or releases it if it is held.
+func (c *Client) RetryTask(ctx context.Context, id string, retry Retry) (Task, error) {
+	retry.Token = newToken()
+	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/retry", retry)
+}
+
+// CancelTask takes a task out of the queue, and returns it once it has stopped.
+func (c *Client) CancelTask(ctx context.Context, id string) (Task, error) {
+	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/cancel", Empty{})
+}

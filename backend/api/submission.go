@@ -31,7 +31,9 @@ type Submission struct {
 	To       string             `json:"to,omitempty"`
 	Local    bool               `json:"local,omitempty"`
 	Continue bool               `json:"continue,omitempty"` // the last thread in Dir
-	Thread   RunID              `json:"thread,omitzero"`    // any run of the thread to continue
+	// Branch makes it a task of its own, or keeps it from being one. Unset, background work on code is one.
+	Branch *bool `json:"branch,omitempty"`
+	Thread RunID `json:"thread,omitzero"` // any run of the thread to continue
 }
 
 // File is attached or piped text.
@@ -52,6 +54,7 @@ func (s Submission) TextBytes() int {
 // Receipt acknowledges a committed run.
 type Receipt struct {
 	ID       RunID    `json:"id"`
+	Task     string   `json:"task,omitempty"`     // set if the run is an attempt at a task
 	Withheld []string `json:"withheld,omitempty"` // variables that the command will not get
 	Notes    []string `json:"notes,omitempty"`    // to show the user
 }

@@ -69,10 +69,11 @@ type Task struct {
 	Result   *TaskResult  `json:"result"`
 	Warnings []string     `json:"warnings,omitempty"` // what else changed in the repository during an attempt
 
-	Run      RunID   `json:"run,omitzero"` // its latest run
-	Provider string  `json:"provider"`     // that run's
-	Attempts int     `json:"attempts"`     // starts from scratch
-	USD      float64 `json:"usd"`          // all its runs
+	Run      RunID   `json:"run,omitzero"`   // its latest run
+	Runs     []RunID `json:"runs,omitempty"` // all of them, oldest first; not in lists
+	Provider string  `json:"provider"`       // that run's
+	Attempts int     `json:"attempts"`       // starts from scratch
+	USD      float64 `json:"usd"`            // all its runs
 
 	UpdatedAt time.Time `json:"updated_at"`
 }

@@ -87,11 +87,14 @@ type Gate struct {
 	FreeDiskGB     float64 `toml:"free_disk_gb"`
 }
 
-// Budget caps spending, in dollars.
+// Budget caps spending, in dollars, and time.
 type Budget struct {
 	Task  float64 `toml:"task"`
 	Batch float64 `toml:"batch"`
 	Daily float64 `toml:"daily"` // for each metered provider
+
+	Minutes      float64 `toml:"minutes"`       // of awake time, for an attempt at a task
+	CheckMinutes float64 `toml:"check_minutes"` // for a check, a setup or a hook
 }
 
 // Sandbox says what confined commands may reach.
@@ -115,7 +118,7 @@ func Default() Config {
 		Parallel: 4,
 		Route:    Route{NearLimitPercent: 80, ReservePercent: 20},
 		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, MemoryPressure: "high", FreeMemoryGB: 0.5, FreeDiskGB: 5},
-		Budget:   Budget{Task: 10, Batch: 50, Daily: 5},
+		Budget:   Budget{Task: 10, Batch: 50, Daily: 5, Minutes: 90, CheckMinutes: 30},
 		Sandbox:  Sandbox{Allow: packageRegistries()},
 		Promote:  Promote{Branch: "{id}-{title}"},
 	}

@@ -19,8 +19,8 @@ func (c Config) validate() error {
 	if c.Parallel < 1 || c.Parallel > maxParallel {
 		return fmt.Errorf("parallel is %d; set it between 1 and %d", c.Parallel, maxParallel)
 	}
-	if min(c.Budget.Task, c.Budget.Batch, c.Budget.Daily) <= 0 {
-		return errors.New("[budget]: every amount must be above 0 dollars")
+	if min(c.Budget.Task, c.Budget.Batch, c.Budget.Daily, c.Budget.Minutes, c.Budget.CheckMinutes) <= 0 {
+		return errors.New("[budget]: every amount must be above 0")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Provider)) {
 		if err := c.Provider[name].validate(); err != nil {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"eki/agentkit"
 	"eki/backend/api"
 )
 
@@ -20,15 +19,16 @@ const failuresToHold = 3
 
 // TaskBatch is the tasks of one repository that were tackled together, and what their runs are made from.
 type TaskBatch struct {
-	ID       int64                    `json:"id"`
-	Token    string                   `json:"token"`
-	Lane     Lane                     `json:"lane"`
-	Env      JSON[[]string]           `json:"env"`
-	Secrets  string                   `json:"secrets"` // shared by its runs, and kept until the last has ended
-	Demand   JSON[Demand]             `json:"demand"`
-	Pictures JSON[[]agentkit.Picture] `json:"pictures"`
-	Setup    string                   `json:"setup"`
-	Check    string                   `json:"check_command"` // for tasks that name none
+	ID         int64          `json:"id"`
+	Token      string         `json:"token"`
+	Lane       Lane           `json:"lane"`
+	Env        JSON[[]string] `json:"env"`
+	Secrets    string         `json:"secrets"` // shared by its runs, and kept until the last has ended
+	Demand     JSON[Demand]   `json:"demand"`
+	Attached   JSON[Request]  `json:"attached"` // a one-off's files and pictures
+	Background bool           `json:"background"`
+	Setup      string         `json:"setup"`
+	Check      string         `json:"check_command"` // for tasks that name none
 
 	Held    string         `json:"held"` // why its tasks do not start
 	Failure string         `json:"failure"`
@@ -44,9 +44,9 @@ func (r Reader) BatchOf(ctx context.Context, task string) (TaskBatch, error) {
 	return batch, err
 }
 
-// Tackled returns the tasks in the batches whose token starts with the given one.
-func (r Reader) Tackled(ctx context.Context, token string) ([]string, error) {
-	return list[string](ctx, r, `SELECT t.id FROM batches b JOIN tasks t ON t.batch = b.id WHERE token BETWEEN ?1 AND ?1 || '~'`, token)
+// HasBatch reports whether a request has already made its batch.
+func (r Reader) HasBatch(ctx context.Context, token string) (bool, error) {
+	return get[bool](ctx, r, `SELECT EXISTS (SELECT 1 FROM batches WHERE token = ?)`, token)
 }
 
 // SaveBatch adds a batch, filling in its id, or replaces it.
@@ -56,7 +56,7 @@ func (tx *Tx) SaveBatch(ctx context.Context, batch *TaskBatch) (err error) {
 			return err
 		}
 	}
-	const columns = `id, token, lane, env, secrets, demand, pictures, setup, check_command, held, failure, failed`
+	const columns = `id, token, lane, env, secrets, demand, attached, background, setup, check_command, held, failure, failed`
 	_, err = sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q,
 		`INSERT OR REPLACE INTO batches (`+columns+`) VALUES (`+placeholders(columns)+`)`, batch)
 	return err
@@ -78,9 +78,21 @@ func (tx *Tx) Tackle(ctx context.Context, batch TaskBatch, with api.Task) error 
 	if err != nil || t.State != api.TaskQueued {
 		return err
 	}
+	return tx.Release(ctx, t, "")
+}
+
+// Release lets a queued task's run go on, as its batch now is. to names another provider, or is "".
+func (tx *Tx) Release(ctx context.Context, t api.Task, to string) error {
+	batch, err := tx.BatchOf(ctx, t.ID)
+	if err != nil {
+		return err
+	}
 	run, err := tx.Update(ctx, t.Run, func(run *Run) error {
-		like := batch.run(t, Work{})
-		run.Lane, run.Background, run.Secrets, run.Demand, run.Waiting, run.NotBefore = like.Lane, like.Background, like.Secrets, like.Demand, "", 0
+		run.Secrets, run.Waiting, run.NotBefore = batch.Secrets, "", 0
+		run.Demand.V.To = cmp.Or(to, batch.Demand.V.To, run.Demand.V.To)
+		if run.Lane == BackgroundLane {
+			run.Lane = batch.Lane
+		}
 		return nil
 	})
 	if err != nil {
@@ -91,13 +103,17 @@ func (tx *Tx) Tackle(ctx context.Context, batch TaskBatch, with api.Task) error 
 		tx.exec(ctx, `UPDATE jobs SET batch = ? WHERE thread = ?`, batch.ID, run.Thread))
 }
 
-func (b TaskBatch) run(t api.Task, work Work) Run {
-	run := Run{Lane: b.Lane, Secrets: b.Secrets, Demand: b.Demand}
-	if work.Now || work.Kind == CheckWork {
+// Run is the run that does some work on a task of the batch.
+func (b TaskBatch) Run(t api.Task, work Work) Run {
+	run := Run{Token: work.Token, Lane: b.Lane, Secrets: b.Secrets, Demand: b.Demand}
+	switch {
+	case work.Kind == CheckWork:
+		run.Lane, run.Demand.V = AskLane, Demand{}
+	case work.Now:
 		run.Lane = NowLane
 	}
 	run.Demand.V.To = cmp.Or(work.To, run.Demand.V.To)
-	run.Run = api.Run{Type: api.TaskRun, Title: t.ID + " " + t.Title, Dir: t.Repo, Background: run.Lane == BackgroundLane}
+	run.Run = api.Run{Type: api.TaskRun, Title: t.ID + " " + t.Title, Dir: t.Repo, Background: b.Background}
 	return run
 }
 
@@ -167,13 +183,21 @@ func (r Reader) Spending(ctx context.Context, job Job) (Spending, error) {
 		(SELECT count(*) FROM tasks WHERE batch = ?3 AND state IN ('queued', 'running')) AS live`, job.Thread, job.Task, job.Batch)
 }
 
+const oneOffPath = "one-off:"
+
+// IsOneOff reports whether a plan stands for one request.
+func (r Reader) IsOneOff(ctx context.Context, plan string) bool {
+	path, _ := get[string](ctx, r, `SELECT path FROM plans WHERE id = ?`, plan)
+	return strings.HasPrefix(path, oneOffPath)
+}
+
 // AddOneOff adds a draft that is a plan of its own, named as much like name as is free. It returns the task's id.
 // The token stands for the plan's path, so a request that is sent twice adds one task.
 func (tx *Tx) AddOneOff(ctx context.Context, repo, token, name, title string) (string, error) {
 	plan, err := get[string](ctx, tx.Reader, `WITH RECURSIVE names(name, n) AS (
 			SELECT ?3, 2 UNION ALL SELECT ?3 || '-' || n, n + 1 FROM names WHERE name IN (SELECT id FROM plans))
 		INSERT INTO plans (id, repo, path) SELECT name, ?1, ?2 FROM names WHERE true ORDER BY n DESC LIMIT 1
-		ON CONFLICT (repo, path) DO UPDATE SET path = path RETURNING id`, repo, "one-off:"+token, name)
+		ON CONFLICT (repo, path) DO UPDATE SET path = path RETURNING id`, repo, oneOffPath+token, name)
 	if err != nil {
 		return "", err
 	}

@@ -27,16 +27,22 @@ const (
 type Work struct {
 	Kind    WorkKind `json:"kind"`
 	Comment string   `json:"comment,omitempty"`
-	// Onto, with ContinueWork, first moves the task's work to this new base, leaving its conflicts for the agent.
-	Onto string `json:"onto,omitempty"`
-	To   string `json:"to,omitempty"`  // a provider
-	Now  bool   `json:"now,omitempty"` // skip the gate
+	To      string   `json:"to,omitempty"`  // a provider
+	Now     bool     `json:"now,omitempty"` // skip the gate
+	Token   string   `json:"-"`             // of the request, so that sending it twice queues one run
 
-	Failed api.RunID     `json:"failed,omitzero"` // the run whose failure this one retries
-	Last   bool          `json:"last,omitempty"`  // no retry follows by itself
-	From   string        `json:"from,omitempty"`  // the commit at which ContinueWork began, to which a retry goes back
-	Was    api.TaskState `json:"was,omitempty"`   // the state that a passing CheckWork leaves as it was
+	Failed   api.RunID     `json:"failed,omitzero"` // the run whose failure this one retries
+	Last     bool          `json:"last,omitempty"`  // no retry follows by itself
+	Asked    api.RunID     `json:"asked,omitzero"`  // the run that stopped with Question, which Comment answers
+	Question string        `json:"question,omitempty"`
+	Reworks  bool          `json:"reworks,omitempty"` // that run was ContinueWork
+	Counted  bool          `json:"counted,omitempty"` // it is in the task's Attempts
+	Shared   bool          `json:"shared,omitempty"`  // the batch's budget, not the task's, limits its turn
+	Was      api.TaskState `json:"was,omitempty"`     // the task's state when the user asked for this
 }
+
+// Keeps reports whether the work builds on what is on the branch, which a retry from scratch would set aside.
+func (w Work) Keeps() bool { return w.Kind == ContinueWork || w.Kind == CheckWork || w.Reworks }
 
 // Outcome is how a worker says that a job ended. It takes effect with the run's last state.
 type Outcome struct {
@@ -44,6 +50,7 @@ type Outcome struct {
 	Retry bool          `json:"retry,omitempty"`
 	// Failure is equal for failures that have the same cause.
 	Failure string `json:"failure,omitempty"`
+	Output  string `json:"output,omitempty"` // the last lines of the command that failed
 }
 
 // Job is one attempt at a task: a run, and the runs that it is handed off to.
@@ -65,6 +72,12 @@ func (r Reader) Job(ctx context.Context, thread api.RunID) (Job, error) {
 // Jobs returns the jobs of a task's present version, oldest first.
 func (r Reader) Jobs(ctx context.Context, task string) ([]Job, error) {
 	return list[Job](ctx, r, `SELECT jobs.* FROM jobs JOIN tasks ON id = task WHERE task = ? AND thread > since ORDER BY thread`, task)
+}
+
+// LastWork is what a task's latest run was to do; zero if it has had none.
+func (r Reader) LastWork(ctx context.Context, task string) (Work, error) {
+	work, err := get[JSON[Work]](ctx, r, `SELECT (SELECT work FROM jobs WHERE task = ? ORDER BY thread DESC LIMIT 1)`, task)
+	return work.V, err
 }
 
 // SaveJob stores what a worker has changed in its job.
@@ -94,15 +107,13 @@ func (tx *Tx) queueTask(ctx context.Context, t api.Task, work Work) (api.Task, e
 	if err != nil {
 		return t, err
 	}
-	run := batch.run(t, work)
-	if work.Kind == AnswerWork {
-		asked, err := tx.Run(ctx, t.Run)
-		if err != nil {
-			return t, err
-		}
-		run.Provider, run.Session, run.Counted, run.Target = asked.Provider, asked.Session, asked.Counted, asked.Target
+	run := batch.Run(t, work)
+	if work.Kind == AnswerWork || work.Kind == CheckWork {
+		run.Provider = t.Provider // has the session, or says whether to confine the check
 	}
-	if err := tx.Enqueue(ctx, &run, Request{Env: batch.Env.V, Text: cmp.Or(work.Comment, t.Title), Pictures: batch.Pictures.V}); err != nil {
+	request := batch.Attached.V
+	request.Env, request.Text = batch.Env.V, cmp.Or(work.Comment, t.Title)
+	if err := tx.Enqueue(ctx, &run, request); err != nil {
 		return t, err
 	}
 	if err := tx.exec(ctx, `INSERT INTO jobs (thread, task, batch, work) VALUES (?, ?, ?, ?)`, run.ID, t.ID, batch.ID, JSON[Work]{work}); err != nil {
@@ -177,16 +188,29 @@ func (tx *Tx) followRun(ctx context.Context, run Run) error {
 	return tx.forgetSecrets(ctx, job.Batch)
 }
 
-// Again is the work that follows a failure: the same, from where it began.
+// Again is the work that follows a failure.
 func (w Work) Again(failed api.RunID) Work {
-	if w.Kind == AnswerWork {
-		w.Kind = FreshWork
-		if w.From != "" {
-			w.Kind = ContinueWork
-		}
+	again := Work{Kind: w.Kind, Comment: w.Comment, Question: w.Question, To: w.To, Now: w.Now, Failed: failed}
+	switch {
+	case w.Reworks:
+		again.Kind = ContinueWork
+	case w.Kind == AnswerWork:
+		again.Kind = FreshWork
 	}
-	w.Failed, w.Last, w.Was = failed, false, ""
-	return w
+	return again
+}
+
+// MovedByEki reports whether a branch is another task's, which is at work or has commit as its head.
+func (r Reader) MovedByEki(ctx context.Context, repo, branch, commit string) bool {
+	moved, _ := get[bool](ctx, r, `SELECT EXISTS (SELECT 1 FROM tasks t JOIN plans p ON p.id = plan
+		WHERE repo = ? AND branch = ? AND (head = ? OR state IN ('queued', 'running')))`, repo, branch, commit)
+	return moved
+}
+
+// WrittenByAgent reports whether a commit is the head of a task that the user has not accepted. In doubt it is.
+func (r Reader) WrittenByAgent(ctx context.Context, commit string) bool {
+	users, _ := get[bool](ctx, r, `SELECT NOT EXISTS (SELECT 1 FROM tasks WHERE head = ?1 AND base != ?1 AND accepted != ?1)`, commit)
+	return !users
 }
 
 func stateAfter(run Run, job Job, t api.Task) (api.TaskState, string) {
@@ -203,7 +227,7 @@ func stateAfter(run Run, job Job, t api.Task) (api.TaskState, string) {
 			return work.Was, ""
 		}
 		return api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %[1]s` starts it again, `eki rework %[1]s TEXT` goes on from its work", t.ID)
-	case job.Outcome.V.State == api.TaskQuestion:
+	case job.Outcome.V.State == api.TaskQuestion && t.Result != nil:
 		return api.TaskQuestion, fmt.Sprintf("it asks: %s; reply with `eki answer %s TEXT`", t.Result.Question, t.ID)
 	}
 	return cmp.Or(job.Outcome.V.State, api.TaskFailed), run.Reason

@@ -65,6 +65,9 @@ func (r Reader) Tasks(ctx context.Context) ([]api.Task, error) {
 // Task returns one task in full.
 func (r Reader) Task(ctx context.Context, id string) (api.Task, error) {
 	t, err := r.task(ctx, id)
+	if err == nil {
+		t.Runs, err = list[api.RunID](ctx, r, `SELECT id FROM jobs JOIN runs USING (thread) WHERE type = 'task' AND task = ? ORDER BY id`, id)
+	}
 	if err != nil || t.State != api.TaskBlocked {
 		return t, err
 	}

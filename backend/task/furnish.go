@@ -106,21 +106,35 @@ func fillSubmodules(ctx context.Context, repo git.Repo, users string) (problems 
 	return problems
 }
 
-// Disown records that whatever is uncommitted now was left by set-up or a check. Such a file is never
-// committed unless it changes again. With tracked false, changes to tracked files still count as work.
-func (t *Tree) Disown(ctx context.Context, tracked bool) (changed []string, err error) {
+// Furnished reports whether the worktree's submodules and set-up have been seen to.
+func (t *Tree) Furnished() bool { return t.record.Furnished }
+
+// MarkFurnished records that they have.
+func (t *Tree) MarkFurnished() error {
+	t.record.Furnished = true
+	return t.saveRecord()
+}
+
+// Disown records that what is uncommitted now, and was not before, was left by set-up or a check. Such a file is
+// never committed unless it changes again. With tracked false, tracked files are only returned.
+func (t *Tree) Disown(ctx context.Context, before git.Uncommitted, tracked bool) (rewritten []string, err error) {
 	status, err := t.Uncommitted(ctx)
-	paths := status.Untracked
+	known := map[string]bool{}
+	for _, path := range slices.Concat(before.Tracked, before.Untracked) {
+		known[path] = true
+	}
+	rewritten = slices.DeleteFunc(status.Tracked, func(path string) bool { return known[path] })
+	paths := slices.DeleteFunc(status.Untracked, func(path string) bool { return known[path] })
 	if tracked {
-		paths = append(paths, status.Tracked...)
+		paths = append(paths, rewritten...)
 	}
 	if err != nil || len(paths) == 0 {
-		return status.Tracked, err
+		return rewritten, err
 	}
 	for _, path := range paths {
 		t.record.Own[path] = t.stamp(path)
 	}
-	return status.Tracked, t.saveRecord()
+	return rewritten, t.saveRecord()
 }
 
 func (t *Tree) stamp(path string) string {

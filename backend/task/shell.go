@@ -58,11 +58,9 @@ func (s *Shell) Run(ctx context.Context, name, script string) (Ran, error) {
 	return s.run(ctx, name, s.guard.env, nil, "/bin/sh", "-c", script)
 }
 
-// RunTrusted is Run with neither sandbox nor guard, for code that the user wrote.
-func (s *Shell) RunTrusted(ctx context.Context, name, script string, env []string) (Ran, error) {
-	free := *s
-	free.Sandbox = nil
-	return free.run(ctx, name, env, nil, "/bin/sh", "-c", script)
+// Trusted is the same shell with neither sandbox nor guard, for code that the user wrote.
+func (s *Shell) Trusted(env []string) *Shell {
+	return &Shell{Limit: s.Limit, Logs: s.Logs, tree: s.tree, guard: guard{env: env}}
 }
 
 func (s *Shell) run(ctx context.Context, name string, env, writable []string, argv ...string) (Ran, error) {

@@ -13,6 +13,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/git"
 	"eki/test/gitrepo"
 )
 
@@ -99,7 +100,7 @@ func TestOnlyTheAgentsWorkIsCommitted(t *testing.T) {
 		t.Fatal("the wrong files were copied")
 	}
 	must(sh.Run(t.Context(), "setup", "touch generated edited"))
-	must(tree.Disown(t.Context(), true))
+	must(tree.Disown(t.Context(), git.Uncommitted{}, true))
 	mustShell(t, work, "rm .gitignore README.md; mkdir README.md; echo x >README.md/new; echo y >edited; git add .env")
 	head := must(sh.Commit(t.Context(), "Do it"))
 	if files := r.Git("ls-tree", "-r", "--name-only", "eki/a-01"); files != "README.md/new\nedited" {

@@ -52,6 +52,7 @@ CREATE TABLE batches (
     id            INTEGER PRIMARY KEY,
     token         TEXT NOT NULL UNIQUE,
     lane          TEXT NOT NULL,
+    background    INTEGER NOT NULL,
     secrets       TEXT NOT NULL,
     setup         TEXT NOT NULL,
     check_command TEXT NOT NULL,
@@ -60,7 +61,7 @@ CREATE TABLE batches (
     failed        TEXT,
     demand        TEXT,
     env           TEXT,
-    pictures      TEXT
+    attached      TEXT
 );
 
 -- A run and the runs that it is handed off to share a thread, and are one job.
