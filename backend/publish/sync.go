@@ -1,0 +1,164 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"eki/backend/api"
+	"eki/backend/git"
+)
+
+// News is what has happened to a stack outside eki.
+type News struct {
+	Target string   `json:"target"`
+	Merged []string `json:"merged"`
+	Notes  []Note   `json:"notes"`
+	// Clashing maps each task that no longer merges into the target to the commit to restack it on.
+	Clashing map[string]string `json:"-"`
+}
+
+type syncer struct {
+	Stack
+	news   News
+	remote remote
+	hub    *github
+	local  string // the local target's commit
+}
+
+// Sync records the tasks that have been merged, on the remote or by hand. It publishes nothing.
+func (s Stack) Sync(ctx context.Context) (News, error) {
+	y := &syncer{Stack: s, news: News{Target: s.Onto, Merged: []string{}, Notes: []Note{}, Clashing: map[string]string{}}}
+	if err := y.connect(ctx); err != nil {
+		return y.news, err
+	}
+	merged := map[string]bool{}
+	for _, candidate := range s.Tasks {
+		task := candidate.Task
+		merged[task.ID] = task.State == api.TaskMerged
+		if merged[task.ID] || task.Head == "" || task.State.Live() || task.State == api.TaskDiscarded {
+			continue
+		}
+		root := true
+		for _, parent := range task.After {
+			root = root && merged[parent]
+		}
+		landed, err := y.landed(ctx, candidate, root)
+		if err == nil && landed != "" {
+			merged[task.ID], y.news.Merged = true, append(y.news.Merged, task.ID)
+			err = s.Engine.Merged(ctx, task.ID, landed)
+		} else if err == nil && task.State.Finished() {
+			err = y.findClash(ctx, candidate)
+		}
+		if err != nil {
+			return y.news, err
+		}
+	}
+	return y.news, nil
+}
+
+// connect goes to the network only if something has been published.
+func (y *syncer) connect(ctx context.Context) (err error) {
+	if y.local, err = y.git().Resolve(ctx, "refs/heads/"+y.Onto); err != nil {
+		return err
+	}
+	for _, candidate := range y.Tasks {
+		if candidate.Publication.Name != "" && candidate.Task.State != api.TaskMerged && candidate.Task.State != api.TaskDiscarded {
+			if y.remote, err = y.openRemote(ctx); err == nil {
+				y.news.Target = y.remote.trunk
+				y.hub, _ = y.findGitHub(ctx, y.remote)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (y *syncer) note(task api.Task, format string, args ...any) {
+	y.news.Notes = append(y.news.Notes, Note{task.ID, fmt.Sprintf(format, args...)})
+}
+
+// landed returns a commit of the target that has the task's work, or "". A root has no unmerged parent.
+func (y *syncer) landed(ctx context.Context, candidate api.Candidate, root bool) (string, error) {
+	task, trunk := candidate.Task, y.remote.heads[y.remote.trunk]
+	found, err := y.pullRequest(ctx, candidate)
+	if err != nil {
+		return "", err
+	}
+	if found.State == "MERGED" && found.Base == y.remote.trunk {
+		return y.landedBy(ctx, candidate, found)
+	}
+	for _, tip := range []string{trunk, y.local} {
+		// An open pull request outranks a local merge: it is still the way to the remote's target.
+		if tip == "" || !root || !task.State.Finished() || found.State == "OPEN" {
+			continue
+		}
+		if held, err := y.git().Holds(ctx, tip, work(task)); held || err != nil {
+			return tip, err
+		}
+	}
+	y.describe(candidate, found)
+	return "", nil
+}
+
+// landedBy looks at the remote again, since the merge may be newer than the first look.
+func (y *syncer) landedBy(ctx context.Context, candidate api.Candidate, found pullRequest) (tip string, err error) {
+	if y.remote, err = y.openRemote(ctx); err != nil {
+		return "", err
+	}
+	task, tip := candidate.Task, y.remote.heads[y.remote.trunk]
+	if found.Head == task.Head {
+		return tip, nil
+	}
+	held, err := y.git().Holds(ctx, tip, work(task))
+	if err == nil && !held {
+		y.note(task, "%s was merged at %s, but the task is at %s; whatever is missing stays on the branch %s",
+			found.URL, git.Short(found.Head), git.Short(task.Head), task.Branch)
+	}
+	return tip, err
+}
+
+func (y *syncer) pullRequest(ctx context.Context, candidate api.Candidate) (pullRequest, error) {
+	if y.hub == nil || candidate.Publication.Name == "" {
+		return pullRequest{}, nil
+	}
+	found, err := y.hub.find(ctx, candidate.Task.PullRequest, candidate.Publication)
+	if errors.Is(err, errLoggedOut) {
+		y.note(candidate.Task, "%v, so only the target's content was looked at", err)
+		y.hub = nil
+		return found, nil
+	}
+	return found, err
+}
+
+func (y *syncer) describe(candidate api.Candidate, found pullRequest) {
+	task, at := candidate.Task, candidate.Publication
+	switch tip := y.remote.heads[at.Name]; {
+	case found.State == "MERGED":
+		y.note(task, "%s was merged into %s; it counts as merged once that work is in %s", found.URL, found.Base, y.remote.trunk)
+	case found.State == "CLOSED" && y.remote.heads[found.Base] != "":
+		y.note(task, "%s was closed; reopen it, or `eki discard %s`", found.URL, task.ID)
+	case found.Decision == "CHANGES_REQUESTED":
+		y.note(task, "changes were requested on %s; `eki rework %s \"…\"` sends them to the agent", found.URL, task.ID)
+	case at.Pushed != "" && tip != "" && tip != at.Pushed && tip != at.Pushing:
+		y.note(task, "%s", othersPushed(candidate))
+	}
+}
+
+// findClash looks at the target that the task is bound for: the remote's once it is published.
+func (y *syncer) findClash(ctx context.Context, candidate api.Candidate) error {
+	tip := y.local
+	if candidate.Publication.Name != "" {
+		tip = y.remote.heads[y.remote.trunk]
+	}
+	if tip == "" {
+		return nil
+	}
+	task := candidate.Task
+	_, err := y.git().MergeTree(ctx, tip, task.Head)
+	if _, conflict := errors.AsType[*git.ConflictError](err); conflict {
+		y.news.Clashing[task.ID] = tip
+		return nil
+	}
+	return err
+}
