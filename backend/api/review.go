@@ -53,6 +53,31 @@ type Progress struct {
 	Task Task     `json:"task"`
 	Did  []string `json:"did"`
 	Wait RunID    `json:"wait,omitzero"`
+	// Changed means that nothing was accepted, because the task is no longer what the user saw.
+	Changed bool `json:"changed,omitempty"`
+}
+
+// Since says where a review's diff starts.
+type Since string
+
+// A task that was never accepted, or never shown, has its whole diff.
+const (
+	Everything    Since = ""
+	SinceAccepted Since = "accepted"
+	SinceShown    Since = "shown"
+)
+
+// Seen is the work that was put before the user.
+type Seen struct {
+	Base string `json:"base"`
+	Head string `json:"head"`
+}
+
+// Survey selects candidates.
+type Survey struct {
+	Repo string `json:"repo"` // "" is every one
+	// Closely fills in Unsettled and Behind, which takes a look into each accepted task's worktree.
+	Closely bool `json:"closely"`
 }
 
 // Acceptance says what the user accepts.
@@ -100,7 +125,7 @@ type Litter struct {
 	What  string `json:"what"`
 	Bytes int64  `json:"bytes"`
 	Kept  string `json:"kept,omitempty"` // why it stays
-	// Saved lists ignored files that exist nowhere else. They are moved to SavedTo, not removed.
+	// Saved lists untracked files that exist nowhere else. They are moved to SavedTo, not removed.
 	Saved   []string `json:"saved,omitempty"`
 	SavedTo string   `json:"saved_to,omitempty"`
 	Removed bool     `json:"removed"`

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -23,18 +22,13 @@ func (r Repo) Holder(ctx context.Context, branch string) (string, error) {
 	return "", err
 }
 
-// Underway names the git command that was started in the checkout and not finished, or is "".
-func (c Checkout) Underway() string {
-	for _, sign := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if _, err := os.Lstat(filepath.Join(c.GitDir, sign[0])); err == nil {
-			return sign[1]
-		}
-	}
-	return ""
-}
-
 // Short abbreviates a commit's id for people.
 func Short(id string) string { return id[:min(len(id), 8)] }
+
+// AsUser makes commits under the user's name, or under eki's if git knows of none.
+func (r Repo) AsUser(ctx context.Context) Repo {
+	if _, err := r.Run(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"); err != nil {
+		return r.AsEki()
+	}
+	return r
+}

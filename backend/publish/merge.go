@@ -62,10 +62,7 @@ func (s Stack) land(ctx context.Context, tip string, task api.Task) (string, err
 	if err != nil {
 		return "", err
 	}
-	if _, err := repo.Run(ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
-		repo = repo.AsEki()
-	}
-	return repo.Feed(ctx, "Merge: "+task.Title+"\n", "commit-tree", "-p", tip, "-p", task.Accepted, tree)
+	return repo.AsUser(ctx).Feed(ctx, "Merge: "+task.Title+"\n", "commit-tree", "-p", tip, "-p", task.Accepted, tree)
 }
 
 func (p *Plan) merge(ctx context.Context, done func(Step)) error {

@@ -74,7 +74,7 @@ func (t *Tree) keepNested(ctx context.Context) error {
 
 // setAside puts what git cannot keep in a new folder beside the task's task.md.
 func (t *Tree) setAside(paths []string, move func(from, to string) error) error {
-	folder := freePath(filepath.Join(filepath.Dir(t.brief), "kept"))
+	folder := t.AsideFolder()
 	for _, path := range paths {
 		to := filepath.Join(folder, path)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), move(filepath.Join(t.Dir, path), to)); err != nil {

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+)
+
+func (c *Client) onTask(ctx context.Context, id, action string, in any) (Progress, error) {
+	return call[Progress](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/"+action, in)
+}
+
+// Review returns a task's review, and changes nothing.
+func (c *Client) Review(ctx context.Context, id string, since Since) (Review, error) {
+	return call[Review](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id)+"/review", since)
+}
+
+// Refresh records hand fixes, restacks a task and its ancestors, and queues their checks.
+func (c *Client) Refresh(ctx context.Context, id string, how Refresh) (Progress, error) {
+	return c.onTask(ctx, id, "refresh", how)
+}
+
+// Shown notes what the user has seen of a task.
+func (c *Client) Shown(ctx context.Context, t Task) error {
+	_, err := c.onTask(ctx, t.ID, "shown", Seen{Base: t.Base, Head: t.Head})
+	return err
+}
+
+// Accept accepts a task, unless it has changed since the user saw it.
+func (c *Client) Accept(ctx context.Context, id string, what Acceptance) (Progress, error) {
+	return c.onTask(ctx, id, "accept", what)
+}
+
+// Rework sends a task back to its agent.
+func (c *Client) Rework(ctx context.Context, id, comment string) (Progress, error) {
+	return c.onTask(ctx, id, "rework", comment)
+}
+
+// Discard sets a task aside.
+func (c *Client) Discard(ctx context.Context, id string) (Progress, error) {
+	return c.onTask(ctx, id, "discard", Empty{})
+}
+
+// Restore undoes Discard.
+func (c *Client) Restore(ctx context.Context, id string) (Progress, error) {
+	return c.onTask(ctx, id, "restore", Empty{})
+}
+
+// Resolve takes a way out of a conflict. The task that comes back is the one being resolved, which may be a parent.
+func (c *Client) Resolve(ctx context.Context, id string, byAgent bool) (Progress, error) {
+	return c.onTask(ctx, id, "resolve", byAgent)
+}
+
+// Worktree makes sure that a task has its worktree.
+func (c *Client) Worktree(ctx context.Context, id string) (Progress, error) {
+	return c.onTask(ctx, id, "worktree", Empty{})
+}
+
+// Candidates lists tasks, parents first, with what is known of their publication.
+func (c *Client) Candidates(ctx context.Context, which Survey) ([]Candidate, error) {
+	return call[[]Candidate](ctx, c, http.MethodGet, "/candidates", which)
+}
+
+// Published records a step of a promote.
+func (c *Client) Published(ctx context.Context, id string, step Published) error {
+	_, err := c.onTask(ctx, id, "published", step)
+	return err
+}
+
+// Merged records that landed, a commit of the target branch, holds a task's work.
+func (c *Client) Merged(ctx context.Context, id, landed string) error {
+	_, err := c.onTask(ctx, id, "merged", landed)
+	return err
+}
+
+// Clean lists what can be freed, and removes what the request names.
+func (c *Client) Clean(ctx context.Context, how Cleaning) ([]Litter, error) {
+	return call[[]Litter](ctx, c, http.MethodPost, "/clean", how)
+}

@@ -1,0 +1,91 @@
+package review
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"eki/backend/api"
+)
+
+// Clean lists the worktrees and raw logs that can go, and those that must stay. It removes those that the
+// request names, if they still can go: the preview and the removal are one decision.
+func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error) {
+	tasks, err := d.Store.Tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, inUse := []api.Litter{}, map[api.RunID]bool{}
+	for _, t := range tasks {
+		over := t.State == api.TaskMerged || t.State == api.TaskDiscarded || t.State == api.TaskPromoted
+		inUse[t.Run] = !over
+		litter := api.Litter{Path: d.Home.Worktree(t.ID), What: "worktree of " + t.ID + " (" + string(t.State) + ")"}
+		if _, err := os.Lstat(litter.Path); err != nil || t.State.Live() || !over && !how.All {
+			continue
+		}
+		litter.Bytes, _ = measure(litter.Path)
+		_, err := d.with(ctx, t.ID, func(it *item) error {
+			return it.cleanWorktree(context.WithoutCancel(ctx), &litter, slices.Contains(how.Remove, litter.Path))
+		})
+		if err != nil {
+			litter.Kept = err.Error()
+		}
+		found = append(found, litter)
+	}
+	logs, err := d.cleanLogs(ctx, how, inUse)
+	if logs.Bytes > 0 {
+		found = append(found, logs)
+	}
+	return found, err
+}
+
+// cleanLogs frees what agents printed, which the database has as events. A command's output is the only copy, and stays.
+func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.RunID]bool) (api.Litter, error) {
+	logs := api.Litter{Path: d.Home.Path("runs")}
+	logs.Removed = slices.Contains(how.Remove, logs.Path)
+	runs, err := d.Store.Runs(ctx, api.RunFilter{})
+	if err != nil {
+		return logs, err
+	}
+	count, limit := 0, time.Now().AddDate(0, 0, -how.Days)
+	for _, run := range runs {
+		if run.Type == api.CommandRun || !run.State.Ended() || run.EndedAt == nil || run.EndedAt.After(limit) || inUse[run.ID] {
+			continue
+		}
+		before := logs.Bytes
+		for attempt := 1; attempt <= run.Attempt; attempt++ {
+			dir := d.Home.AttemptDir(run.ID, attempt)
+			bytes, _ := measure(dir)
+			if logs.Bytes += bytes; logs.Removed {
+				if err := os.RemoveAll(dir); err != nil {
+					return logs, err
+				}
+			}
+		}
+		if logs.Bytes > before {
+			count++
+		}
+	}
+	logs.What = "agents' raw logs, of runs over " + strconv.Itoa(how.Days) + " days old: " + strconv.Itoa(count)
+	return logs, nil
+}
+
+// measure adds up the files under a path, and finds when the last one changed.
+func measure(root string) (bytes int64, changed time.Time) {
+	_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil //nolint:nilerr // what cannot be read is not counted
+		}
+		if info, err := entry.Info(); err == nil {
+			if bytes += info.Size(); info.ModTime().After(changed) {
+				changed = info.ModTime()
+			}
+		}
+		return nil
+	})
+	return bytes, changed
+}

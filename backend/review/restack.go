@@ -1,0 +1,172 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"eki/backend/api"
+	"eki/backend/git"
+	"eki/backend/proc"
+	"eki/backend/store"
+)
+
+// restack moves the task's own commits onto what it should be built on. It returns why the task is still stale, or "".
+func (it *item) restack(ctx context.Context, g *graph, obstacle string) (string, error) {
+	base, err := g.wantedBase(ctx, it.repo, it.task)
+	if files, conflict := conflictIn(err); conflict {
+		return "", it.markConflict(ctx, files, "its parents conflict with each other")
+	} else if err != nil {
+		return "", err
+	}
+	switch {
+	case base == it.task.Base && it.task.State == api.TaskConflict: // the cause was taken back
+		return "", it.save(ctx, func(t *api.Task) { t.State, t.Reason, t.Conflicts = it.standing(t), "", nil })
+	case obstacle != "" && base != it.task.Base:
+		return "it cannot be restacked on " + g.footing(it.task) + " yet: " + obstacle, nil
+	case base == it.task.Base:
+		if obstacle != "" {
+			return "", nil
+		}
+		return it.dropMarkerCommit(ctx)
+	}
+	head, err := it.repo.Replay(ctx, it.work(), base)
+	if files, conflict := conflictIn(err); conflict {
+		return "", it.markConflict(ctx, files, "it conflicts with "+g.footing(it.task))
+	} else if err != nil {
+		return "", err
+	}
+	stuck, err := it.move(ctx, git.Span{Base: base, Head: head})
+	if stuck == "" && err == nil {
+		it.say("restacked on %s", g.footing(it.task))
+	}
+	return stuck, err
+}
+
+// footing names what a task is built on.
+func (g *graph) footing(t api.Task) string {
+	var names []string
+	for _, parent := range g.openParents(t) {
+		names = append(names, parent.ID)
+	}
+	return cmp.Or(strings.Join(names, " and "), t.Onto, "its target branch")
+}
+
+func (it *item) markConflict(ctx context.Context, files []string, what string) error {
+	if it.task.State == api.TaskConflict && slices.Equal(files, it.task.Conflicts) {
+		return nil
+	}
+	it.say("%s in %s", what, some(files))
+	return it.save(ctx, func(t *api.Task) {
+		t.State, t.Conflicts = api.TaskConflict, files
+		t.Reason = fmt.Sprintf("%s in %s; %s", what, some(files), waysOut(t.ID))
+	})
+}
+
+// move points the branch, and the files of the checkout that has it, at new work. It returns what prevents that, or "".
+func (it *item) move(ctx context.Context, to git.Span) (stuck string, err error) {
+	holder, err := it.repo.Holder(ctx, it.task.Branch)
+	if err != nil {
+		return "", err
+	}
+	if holder != "" && holder != it.tree.Dir {
+		if status, err := it.repo.In(holder).Uncommitted(ctx); err != nil || len(status.Tracked) > 0 {
+			return fmt.Sprintf("its branch is checked out in %s, with uncommitted edits; commit or undo them", holder), err
+		}
+	}
+	it.review.Move = store.Move{From: it.task.Head, To: to.Head, Base: to.Base}
+	if err := cmp.Or(it.tree.Hold(ctx, to.Head), it.save(ctx, unchanged)); err != nil {
+		return "", err
+	}
+	proc.KillPoint("restack-planned")
+	if err := it.finishMove(ctx); err != nil || it.task.Head != to.Head {
+		return "it could not be restacked; see the worktree's `git status`", err
+	}
+	if holder == it.tree.Dir {
+		// A submodule that lags, or a file that is no longer ignored, must not pass for a hand fix.
+		it.did = append(it.did, it.tree.FillSubmodules(ctx)...)
+		_, err = it.tree.Disown(ctx, true)
+	}
+	return "", err
+}
+
+// finishMove makes the stored move, or the rest of it. It gives the move up if the user has got there first.
+func (it *item) finishMove(ctx context.Context) error {
+	move := it.review.Move
+	if move.To == "" {
+		return nil
+	}
+	tip, err := it.repo.Resolve(ctx, it.branch())
+	if err != nil {
+		return err
+	}
+	if tip == move.From {
+		if err := it.moveBranch(ctx, move); err != nil {
+			it.say("not restacked: %v", err)
+		} else {
+			tip = move.To
+		}
+	}
+	proc.KillPoint("restack-moved")
+	if moved, _ := it.repo.IsAncestor(ctx, move.To, tip); !moved || it.task.Head != move.From || tip == move.From {
+		it.review.Move = store.Move{}
+		return it.save(ctx, unchanged)
+	}
+	now := git.Span{Base: move.Base, Head: move.To}
+	same, err := it.repo.SamePatch(ctx, it.work(), now)
+	if err != nil {
+		return err
+	}
+	return it.adopt(ctx, now, same, "was restacked")
+}
+
+func (it *item) moveBranch(ctx context.Context, move store.Move) error {
+	if it.tree.Exists() {
+		if _, err := it.tree.Open(ctx); err != nil {
+			return err
+		}
+	}
+	holder, err := it.repo.Holder(ctx, it.task.Branch)
+	if err != nil {
+		return err
+	}
+	if holder != "" {
+		// read-tree refuses to overwrite an edit, and accepts files that are already as they should be.
+		_, _ = it.repo.In(holder).Run(ctx, "update-index", "-q", "--ignore-submodules", "--refresh") // fails if there are edits
+		if _, err := it.repo.In(holder).Run(ctx, "read-tree", "-m", "-u", move.From, move.To); err != nil {
+			return err
+		}
+	}
+	proc.KillPoint("restack-files")
+	_, err = it.repo.Run(ctx, "update-ref", "-m", "eki: restack", it.branch(), move.To, move.From)
+	return err
+}
+
+// dropMarkerCommit squashes a resolved conflict, so that no commit with markers is ever published.
+func (it *item) dropMarkerCommit(ctx context.Context) (stuck string, err error) {
+	markers := it.review.Markers
+	if markers == "" {
+		return "", nil
+	}
+	it.review.Markers = ""
+	if there, err := it.repo.IsAncestor(ctx, markers, it.task.Head); err != nil || !there || markers == it.task.Head {
+		return "", cmp.Or(err, it.save(ctx, unchanged))
+	}
+	old := it.task.Head
+	head, err := it.repo.Squash(ctx, it.work(), old+"^{tree}", it.task.Base)
+	if err != nil {
+		return "", err
+	}
+	it.review.Markers = markers
+	if stuck, err = it.move(ctx, git.Span{Base: it.task.Base, Head: head}); stuck != "" || err != nil {
+		return stuck, err
+	}
+	it.review.Markers = ""
+	return "", it.save(ctx, func(t *api.Task) {
+		if t.Checked != nil && t.Checked.Commit == old && t.Checked.Passed { // the files are the same
+			t.Checked.Commit = head
+		}
+	})
+}
