@@ -3,9 +3,11 @@ package pages_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
+	"eki/backend/api"
 	"eki/backend/pages"
 )
 
@@ -85,6 +87,27 @@ func BenchmarkPatch(b *testing.B) {
 			}
 			b.ReportMetric(float64(page.Len())/1e6, "page-MB")
 			b.ReportMetric(float64(bytes.Count(page.Bytes(), []byte("not all coloured"))), "plain-files")
+		})
+	}
+}
+
+func BenchmarkBoard(b *testing.B) {
+	for _, size := range []int{1000, 10_000} {
+		board := pages.Board{Runs: make([]api.Run, 100)}
+		for i := range size {
+			plan := fmt.Sprint("plan", i/50)
+			board.Tasks = append(board.Tasks, api.Task{
+				ID: fmt.Sprint(plan, "-", i%50), Plan: plan, Title: "Translate the menu and pick the reader's language",
+				After: []string{fmt.Sprint(plan, "-", i%50-1), fmt.Sprint(plan, "-", i%50/2-1)},
+				State: api.TaskReady, WaitingOn: api.OnMe, Reason: "`eki review` opens it",
+			})
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				if err := board.Write(io.Discard); err != nil {
+					b.Fatal(err)
+				}
+			}
 		})
 	}
 }

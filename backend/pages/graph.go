@@ -13,6 +13,7 @@ import (
 const (
 	nodeWidth, nodeHeight = 188, 46
 	columnGap, rowGap     = 44, 14
+	arrow                 = 8
 	nodeLetters           = 25
 )
 
@@ -100,12 +101,15 @@ func (l *layout) place(n *node) {
 // connect takes a long edge along the gap between rows, so that it never seems to touch the nodes on its way.
 func (l *layout) connect(from, to *node) {
 	curve := func(x, fromY, toY int) {
-		fmt.Fprintf(&l.edges, "C%d %d %[1]d %[3]d %d %[3]d", x+columnGap/2, fromY, toY, x+columnGap)
+		fmt.Fprintf(&l.edges, "C%d %d %[1]d %[3]d %d %[3]dh%[5]d", x+(columnGap-arrow)/2, fromY, toY, x+columnGap-arrow, arrow)
 	}
 	x, y := from.X+nodeWidth, from.Y+nodeHeight/2
 	fmt.Fprintf(&l.edges, "M%d %d", x, y)
 	if to.column > from.column+1 {
 		gap := from.Y + nodeHeight + rowGap/2
+		if to.row < from.row {
+			gap = from.Y - rowGap/2
+		}
 		curve(x, y, gap)
 		x, y = to.X-columnGap, gap
 		fmt.Fprintf(&l.edges, "H%d", x)
