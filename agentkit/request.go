@@ -23,6 +23,7 @@ type Request struct {
 	Trust   bool     // load the repository's own hooks, MCP servers and env
 	Skills  []Skill
 	MCP     map[string]MCPServer
+	OnlyMCP bool // even with Trust, the repository's own servers are left out
 
 	BudgetUSD float64 // for this turn; 0 is no limit
 
@@ -44,6 +45,7 @@ const (
 type Sandbox struct {
 	Writable []string // further folders, such as build caches
 	Hidden   []string // neither read nor written; Dir may lie below one
+	Readable []string // folders below Hidden, made for this turn, that commands need
 	Hosts    []string // what commands may reach besides their own loopback
 }
 
@@ -62,8 +64,9 @@ type Message struct {
 
 // Skill is a folder that holds a SKILL.md.
 type Skill struct {
-	Name string
-	Dir  string
+	Name        string
+	Description string // when to use it
+	Dir         string
 }
 
 // MCPServer is a tool server that the agent starts.

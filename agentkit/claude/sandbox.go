@@ -1,0 +1,148 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"eki/agentkit"
+	"eki/agentkit/internal/program"
+)
+
+func (l *launch) sandboxed() bool {
+	return l.req.Sandbox != nil && l.req.Access == agentkit.WriteAccess
+}
+
+// confine sets up the sandbox, which holds commands, and the rules that hold the file tools.
+func (l *launch) confine(ctx context.Context) error {
+	sandbox := l.req.Sandbox
+	if sandbox != nil {
+		l.hideFromTools()
+	}
+	if !l.sandboxed() {
+		l.settings["sandbox"] = object{"enabled": false}
+		return nil
+	}
+	if _, err := program.CheckSandbox(ctx, l.env); err != nil { // Claude Code itself names what is not installed
+		return err
+	}
+	if runtime.GOOS == "linux" {
+		if err := l.expectPlaceholders(ctx); err != nil {
+			return err
+		}
+	}
+	var sealed []string
+	for _, hidden := range sandbox.Hidden {
+		if !program.Within(hidden, l.req.Dir) {
+			sealed = append(sealed, hidden)
+		}
+	}
+	l.settings["sandbox"] = object{
+		"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false,
+		"network": object{
+			"allowedDomains": list(sandbox.Hosts), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
+		},
+		"filesystem": object{
+			"disabled": false, "allowWrite": program.WritableFolders(sandbox), "denyWrite": list(sealed),
+			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable),
+		},
+		"credentials": object{"envVars": []object{
+			{"name": "ANTHROPIC_API_KEY", "mode": "deny"}, {"name": "ANTHROPIC_AUTH_TOKEN", "mode": "deny"},
+		}},
+	}
+	return nil
+}
+
+// list never gives null: one invalid value makes Claude Code drop all the settings.
+func list(parts ...[]string) []string { return append([]string{}, slices.Concat(parts...)...) }
+
+// openPaths lists what the turn needs below hidden folders.
+func (l *launch) openPaths() []string {
+	return slices.DeleteFunc(append([]string{l.req.Dir}, l.readable...), func(path string) bool {
+		return !slices.ContainsFunc(l.req.Sandbox.Hidden, func(hidden string) bool { return program.Within(hidden, path) })
+	})
+}
+
+// hideFromTools holds even if the user's settings allow reading everywhere. No rule can reopen
+// part of a denied folder, so where a part is needed, the entries beside it are denied instead.
+func (l *launch) hideFromTools() {
+	open := l.openPaths()
+	leadsToOpen := func(folder string) bool {
+		return slices.ContainsFunc(open, func(path string) bool { return program.Within(folder, path) })
+	}
+	for _, hidden := range l.req.Sandbox.Hidden {
+		if !program.Within(hidden, l.req.Dir) {
+			l.deny = append(l.deny, rule("Edit", hidden))
+		}
+		if !leadsToOpen(hidden) || program.Within(l.req.Dir, hidden) {
+			l.deny = append(l.deny, rule("Read", hidden))
+			continue
+		}
+		entries, _ := os.ReadDir(hidden)
+		for _, entry := range entries {
+			if path := filepath.Join(hidden, entry.Name()); !leadsToOpen(path) {
+				l.deny = append(l.deny, rule("Read", path))
+			}
+		}
+	}
+}
+
+// rule covers an absolute path and all below it.
+func rule(tool, path string) string { return fmt.Sprintf("%s(/%s)", tool, literal(path)) }
+
+// literal escapes a path for gitignore's syntax, which permission rules share.
+func literal(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace(path)
+}
+
+// planted names what the Linux sandbox makes in the working folder, to keep commands from making it.
+const planted = `.bash_profile .bashrc .gitconfig .gitmodules .idea .mcp.json .profile .ripgreprc .vscode .zprofile .zshrc
+.claude/agents .claude/commands .claude/hooks .claude/launch.json .claude/loop.md .claude/output-styles .claude/routines
+.claude/scheduled_tasks.json .claude/settings.json .claude/settings.local.json .claude/skills .claude/workflows
+.claude/.cc-writes .claude`
+
+// expectPlaceholders also has git ignore them, or `git add -A` would fail inside the sandbox.
+func (l *launch) expectPlaceholders(ctx context.Context) error {
+	var expected program.Placeholders
+	for _, folder := range slices.Compact(append([]string{l.checkout.MainRoot()}, l.checkout.Folders()...)) {
+		for name := range strings.FieldsSeq(planted) {
+			expected.Paths = append(expected.Paths, filepath.Join(folder, name))
+		}
+	}
+	if l.checkout.CommonDir != "" {
+		expected.Lock = filepath.Join(l.checkout.CommonDir, "config.lock")
+	}
+	absent, err := l.folder.Expect(expected)
+	if err != nil {
+		return err
+	}
+	excludes := l.userExcludes(ctx)
+	for _, path := range absent {
+		if relative, _ := filepath.Rel(l.checkout.Root, path); filepath.IsLocal(relative) && filepath.Base(path) != ".claude" {
+			excludes += "\n/" + literal(relative)
+		}
+	}
+	path := l.folder.Private("excludes")
+	count, _ := strconv.Atoi(program.Getenv(l.env, "GIT_CONFIG_COUNT"))
+	l.env = append(l.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=core.excludesFile", count),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, path), fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
+	l.readable = append(l.readable, path)
+	return os.WriteFile(path, []byte(excludes+"\n"), 0o600)
+}
+
+// userExcludes is the text of the user's own ignore file, since git reads only one.
+func (l *launch) userExcludes(ctx context.Context) string {
+	configHome := cmp.Or(program.Getenv(l.env, "XDG_CONFIG_HOME"), filepath.Join(program.Getenv(l.env, "HOME"), ".config"))
+	path := cmp.Or(program.Git(ctx, l.env, l.req.Dir, "config", "--path", "core.excludesFile"), filepath.Join(configHome, "git", "ignore"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(l.checkout.Root, path)
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}

@@ -1,0 +1,83 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"eki/agentkit"
+	"eki/agentkit/internal/program"
+)
+
+// confine uses a permission profile: the plain sandbox modes shut loopback and cannot hide a folder.
+func (l *launch) confine(ctx context.Context) error {
+	sandbox, writes := l.req.Sandbox, l.req.Access == agentkit.WriteAccess
+	if sandbox == nil && writes {
+		l.add("--sandbox", "danger-full-access")
+		return nil
+	}
+	if sandbox == nil {
+		l.add("--sandbox", "read-only")
+		return nil
+	}
+	if l.req.Access != agentkit.NoAccess {
+		if err := l.checkSandbox(ctx); err != nil {
+			return err
+		}
+	}
+	files := object{}
+	profile := object{"extends": ":read-only", "filesystem": files}
+	if writes {
+		hosts := object{}
+		for _, host := range sandbox.Hosts {
+			hosts[host] = "allow"
+		}
+		l.add("--enable", "network_proxy") // without it, the network would be open
+		profile["extends"], profile["network"] = ":workspace", object{"enabled": true, "domains": hosts}
+		for _, root := range append(program.WritableFolders(sandbox), l.req.Dir) {
+			files[root] = "write"
+		}
+	}
+	for _, hidden := range sandbox.Hidden {
+		files[hidden] = "deny"
+	}
+	for _, folder := range slices.Concat(l.readable, sandbox.Readable) {
+		reveal(files, folder)
+	}
+	l.set("default_permissions", "eki")
+	l.set("permissions.eki", profile)
+	return l.expectPlaceholders()
+}
+
+// reveal opens a folder below a hidden one. Only "write" does that, so what is in it is then made read-only.
+func reveal(files object, folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		files[folder], files[filepath.Join(folder, entry.Name())] = "write", "read"
+	}
+}
+
+// checkSandbox falls back on the slower test of Codex's own copy of bubblewrap where the system has none.
+func (l *launch) checkSandbox(ctx context.Context) error {
+	if found, err := program.CheckSandbox(ctx, l.settings.Env); found {
+		return err
+	}
+	cmd, done := program.Query(ctx, l.settings, "sandbox", "--", "/bin/sh", "-c", ":")
+	defer done()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return errors.New(program.SandboxFailure(program.Paragraphs(string(out), err.Error())))
+	}
+	return nil
+}
+
+// expectPlaceholders names the folders that the Linux sandbox makes, to keep commands from making them.
+func (l *launch) expectPlaceholders() error {
+	var expected program.Placeholders
+	for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
+		expected.Paths = append(expected.Paths, filepath.Join(l.req.Dir, name))
+	}
+	_, err := l.folder.Expect(expected)
+	return err
+}

@@ -1,0 +1,31 @@
+package program
+
+import (
+	"bufio"
+	"io"
+)
+
+// Lines reads a file that is still being written.
+type Lines struct {
+	reader  *bufio.Reader
+	partial []byte
+}
+
+// NewLines starts at the reader's current position.
+func NewLines(r io.Reader) *Lines { return &Lines{reader: bufio.NewReaderSize(r, 64<<10)} }
+
+// Drain passes on each whole line written so far, however long. A line is valid only during the call.
+func (l *Lines) Drain(use func(line []byte)) {
+	for {
+		piece, err := l.reader.ReadSlice('\n')
+		l.partial = append(l.partial, piece...)
+		switch err { //nolint:errorlint // ReadSlice does not wrap it
+		case nil:
+			use(l.partial)
+			l.partial = l.partial[:0]
+		case bufio.ErrBufferFull:
+		default:
+			return
+		}
+	}
+}
