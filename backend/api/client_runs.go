@@ -83,8 +83,3 @@ func (c *Client) Settle(ctx context.Context) (Settled, error) {
 type Span struct {
 	Since time.Time `json:"since"`
 }
-
-// EnginePID returns the process id of the engine.
-func (c *Client) EnginePID(ctx context.Context) (int, error) {
-	return call[int](ctx, c, http.MethodGet, "/engine", Empty{})
-}

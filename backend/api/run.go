@@ -116,6 +116,9 @@ type RunFilter struct {
 	Answers bool    `json:"answers,omitempty"`
 }
 
+// AttachedMark is what an attached terminal writes in the lock file that it holds.
+const AttachedMark = "attached"
+
 // Attachable is how to open a run's session in its agent's own terminal UI.
 type Attachable struct {
 	Command []string `json:"command"`

@@ -51,6 +51,21 @@ func (s Submission) TextBytes() int {
 	return size
 }
 
+// CheckSize refuses a submission that is over a limit.
+func (s Submission) CheckSize() error {
+	pictureBytes := 0
+	for _, picture := range s.Pictures {
+		pictureBytes += len(picture.Data)
+	}
+	switch {
+	case s.TextBytes() > MaxTextBytes:
+		return Refuse("the request is over the limit of %d MiB of text; send less, or name the file for an agent to read", MaxTextBytes>>20)
+	case pictureBytes > MaxPictureBytes:
+		return Refuse("the pictures are over the limit of %d MiB; send fewer or smaller ones", MaxPictureBytes>>20)
+	}
+	return nil
+}
+
 // Receipt acknowledges a committed run.
 type Receipt struct {
 	ID       RunID    `json:"id"`

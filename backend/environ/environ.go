@@ -54,6 +54,15 @@ func ForAgent(env []string) Split {
 	return split
 }
 
+// ForTerminal is ForAgent for an agent that a person uses: it adds what describes their terminal.
+func ForTerminal(env []string) []string {
+	terminal := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !strings.Contains(name, "TERM") && !slices.Contains([]string{"NO_COLOR", "EDITOR", "VISUAL", "TMUX", "SSH_AUTH_SOCK"}, name)
+	})
+	return append(ForAgent(env).All(), terminal...)
+}
+
 // Variables that eki sets, by which it knows processes again.
 const (
 	RunMarker    = "EKI_RUN"    // on whatever an attempt starts: the run's folder

@@ -50,6 +50,11 @@ func (r Reader) Running(ctx context.Context) ([]Live, error) {
 		FROM runs WHERE state = 'running'`)
 }
 
+// RunningIn returns the running run of a thread, or zero.
+func (r Reader) RunningIn(ctx context.Context, thread api.RunID) (api.RunID, error) {
+	return get[api.RunID](ctx, r, `SELECT coalesce((SELECT id FROM runs WHERE state = 'running' AND thread = ?), 0)`, thread)
+}
+
 // Ahead returns the unfinished ask that comes before a run in its thread, or zero.
 func (r Reader) Ahead(ctx context.Context, run api.Run) (api.RunID, error) {
 	return get[api.RunID](ctx, r, `SELECT coalesce(min(id), 0) FROM runs

@@ -18,7 +18,8 @@ type Request struct {
 	Text     string             `json:"text,omitempty"`
 	Files    []api.File         `json:"files,omitempty"`
 	Pictures []agentkit.Picture `json:"pictures,omitempty"`
-	Earlier  []api.RunID        `json:"earlier,omitempty"` // runs that worked on it and handed it off
+	Earlier  []api.RunID        `json:"earlier,omitempty"`  // runs that worked on it and handed it off
+	Replaces []api.RunID        `json:"replaces,omitempty"` // runs that answered it before a retry
 }
 
 // Request returns what a run was asked to do.

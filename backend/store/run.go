@@ -146,13 +146,15 @@ func (r *Run) Interrupt(cause string) {
 		return
 	}
 	r.Interruptions++
-	if r.Turn.V == nil || r.Type == api.TaskRun {
-		r.Strikes++
+	r.Strikes++
+	limit := MaxStrikes
+	if r.Turn.V != nil {
+		limit *= 2 // the work is paid for, and only has to be taken
 	}
 	switch {
 	case r.Type == api.CommandRun && !r.Rerun:
 		r.End(api.Interrupted, fmt.Sprintf("%s, and the command may not be safe to repeat; `eki retry %s` runs it again", cause, r.ID))
-	case r.Strikes >= MaxStrikes:
+	case r.Strikes >= limit:
 		r.End(api.Failed, fmt.Sprintf("interrupted %d times in a row (%s); `eki retry %s` goes on from there", r.Strikes, cause, r.ID))
 	default:
 		r.Log(api.StateEvent, string(api.Interrupted))

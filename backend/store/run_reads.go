@@ -36,7 +36,7 @@ func (r Reader) RunWithToken(ctx context.Context, token string) (api.RunID, erro
 
 // Runs lists runs, newest first. Only the api.Run and what explains a wait are filled in.
 func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
-	query := `SELECT lane, checkout, writes, ` + listedColumns
+	query := `SELECT lane, not_before, checkout, writes, ` + listedColumns
 	if filter.Answers {
 		query += `, answer`
 	}
@@ -86,4 +86,10 @@ func (r Reader) SecretsInUse(ctx context.Context) ([]string, error) {
 		SELECT secrets FROM runs WHERE state = 'running' AND secrets != ''
 		UNION ALL
 		SELECT secrets FROM batches WHERE secrets != ''`)
+}
+
+// Answerer returns the provider that last answered in a conversation, or "".
+func (r Reader) Answerer(ctx context.Context, thread api.RunID) (string, error) {
+	return get[string](ctx, r, `SELECT coalesce((SELECT provider FROM runs
+		WHERE type = 'ask' AND thread = ? AND state = 'done' ORDER BY id DESC LIMIT 1), '')`, thread)
 }

@@ -20,7 +20,7 @@ import (
 
 // Change says what a commit touched.
 type Change struct {
-	Run api.RunID // zero if it was no single run
+	Run api.RunID `json:",omitzero"` // zero if it was no single run
 	// Minor is set when only the run's followers care: nothing that a list or the scheduler reads changed.
 	Minor bool
 }

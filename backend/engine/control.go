@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/environ"
+	"eki/backend/provider"
+	"eki/backend/store"
+)
+
+// changeLatest alters a run or, if it was handed off, the run that has its request now.
+func (e *Engine) changeLatest(ctx context.Context, id api.RunID, change func(*store.Tx, *store.Run) error) (run store.Run, err error) {
+	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+		if run, err = tx.Latest(ctx, id); err != nil {
+			return err
+		}
+		run, err = tx.Update(ctx, run.ID, func(run *store.Run) error { return change(tx, run) })
+		return err
+	})
+	return run, err
+}
+
+// Cancel ends a run, and returns it once nothing of it is left running.
+func (e *Engine) Cancel(ctx context.Context, id api.RunID) (api.Run, error) {
+	run, err := e.changeLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
+		switch run.State {
+		case api.Queued, api.Interrupted:
+			run.End(api.Cancelled, "")
+		case api.Running:
+			run.Cancelling = true
+		}
+		return nil
+	})
+	if err != nil {
+		return api.Run{}, err
+	}
+	err = e.Await(ctx, run.ID, func() (ended bool, err error) {
+		run, err = e.Store.Run(ctx, run.ID)
+		return !run.Cancelling, err
+	})
+	return run.Run, err
+}
+
+// Hurry lets a queued run start without waiting for room.
+func (e *Engine) Hurry(ctx context.Context, id api.RunID) (api.Run, error) {
+	run, err := e.changeLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
+		switch {
+		case run.State.Ended():
+			return api.Refuse("run %s has ended (%s); `eki retry %[1]s` runs it again", run.ID, run.State)
+		case run.Held():
+			return api.Refuse("run %s waits for %s", run.ID, run.Waiting)
+		case run.State == api.Queued:
+			run.Lane, run.NotBefore, run.Waiting = laneFor(run.Type, false), 0, ""
+		}
+		return nil
+	})
+	return run.Run, err
+}
+
+// Attach says how to open a run's session in its agent's terminal UI.
+func (e *Engine) Attach(ctx context.Context, id api.RunID, caller api.Caller) (api.Attachable, error) {
+	p, err := e.settings()
+	if err != nil {
+		return api.Attachable{}, err
+	}
+	run, err := e.Store.Latest(ctx, id)
+	switch {
+	case err != nil:
+		return api.Attachable{}, err
+	case run.State == api.Running:
+		return api.Attachable{}, api.Refuse("run %s is still working; `eki wait %[1]s` or `eki cancel %[1]s` first", run.ID)
+	case run.Session == "":
+		return api.Attachable{}, api.Refuse("run %s has no Claude Code or Codex session to open; `eki show %[1]s` has what it did", run.ID)
+	}
+	stored, err := e.Store.Env(ctx, run.ID)
+	if err != nil {
+		return api.Attachable{}, err
+	}
+	// The session is under the run's own HOME and config folder, whatever the caller's are now.
+	env := append(environ.ForTerminal(caller.Env), stored...)
+	agent, err := provider.Open(ctx, run.Target.V, p.config.Provider[run.Provider], env)
+	program, ok := agent.(agentkit.Program)
+	if !ok {
+		return api.Attachable{}, cmp.Or(err, api.Refuse("%s has no terminal UI", run.Provider))
+	}
+	cmd := program.Interactive(run.Session, run.Dir)
+	return api.Attachable{Command: append([]string{cmd.Path}, cmd.Args[1:]...), Env: cmd.Env, Dir: run.Dir, Lock: e.Home.ThreadLock(run.Thread)}, nil
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"eki/backend/api"
+	"eki/backend/route"
+	"eki/backend/store"
+)
+
+// errMovedOn means that a run changed between the tick's reading it and acting on it.
+var errMovedOn = errors.New("the run is no longer as it was read")
+
+// changeQueued alters a run that is still as the tick saw it. Nothing is flushed:
+// after a power cut the tick decides again.
+func (e *Engine) changeQueued(ctx context.Context, seen store.Run, change func(*store.Tx, *store.Run) error) (run store.Run, err error) {
+	err = e.Store.WriteLightly(ctx, func(tx *store.Tx) error {
+		run, err = tx.Update(ctx, seen.ID, func(run *store.Run) error {
+			if run.State != api.Queued || run.LastSeq != seen.LastSeq {
+				return errMovedOn
+			}
+			return change(tx, run)
+		})
+		return err
+	})
+	return run, err
+}
+
+// dispatch starts a ready run, or records why it cannot start.
+func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
+	if e.isWatched(run.Thread) {
+		return nil
+	}
+	if run.Type == api.CommandRun || run.Turn.V != nil {
+		return e.start(ctx, p, run, func(*store.Run) {})
+	}
+	env, err := e.Store.Env(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	found, fresh := e.cachedProviders(p, env)
+	if !fresh {
+		return errNotYet
+	}
+	choice, target, err := e.choose(ctx, p.config, run, found)
+	if err != nil {
+		return err
+	}
+	writes := needsCheckout(run, target)
+	movesOn := run.Target.V.Type != "" && choice.Provider != run.Provider
+	if choice.Provider != "" && !movesOn && (!writes || p.writer(run.Checkout) == 0) {
+		return e.start(ctx, p, run, func(run *store.Run) {
+			run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, writes
+			run.Log(api.RouteEvent, choice.Why)
+		})
+	}
+	_, err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
+		switch {
+		case choice.Refusal != "":
+			run.End(api.Failed, choice.Refusal)
+		case choice.Provider == "":
+			run.Park(choice.Waiting, lookAgain(choice))
+		case movesOn:
+			return tx.HandOff(ctx, run, choice)
+		default:
+			run.Writes, run.Waiting = true, "" // which keeps it from being ready until the checkout is free
+		}
+		return nil
+	})
+	return err
+}
+
+func lookAgain(choice api.Route) time.Time {
+	if choice.Until.After(time.Now()) {
+		return choice.Until
+	}
+	return time.Now().Add(recheck)
+}
+
+// needsCheckout reports whether a run would write in its caller's checkout.
+func needsCheckout(run store.Run, target store.Target) bool {
+	return run.Checkout != "" && target.Type.IsProgram() && run.Demand.V.Intent.Kind == api.CodeKind
+}
+
+// facts gathers what routing needs to know of a run, queued or not.
+func (e *Engine) facts(ctx context.Context, run store.Run) (route.Facts, error) {
+	demand := run.Demand.V
+	facts := route.Facts{
+		Intent: demand.Intent, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
+		Background: run.Background, Hurried: run.Background && run.Lane != store.BackgroundLane, Now: time.Now(),
+	}
+	if run.Target.V.Type != "" {
+		facts.Working = run.Provider
+	}
+	var err error
+	if run.Thread != run.ID {
+		facts.Thread, err = e.Store.Answerer(ctx, run.Thread)
+	}
+	return facts, err
+}

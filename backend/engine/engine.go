@@ -1,0 +1,104 @@
+// Package engine starts runs and clears up after dead workers. It keeps only caches:
+// everything it knows is in the store, so it can be killed at any moment.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/store"
+)
+
+// recheck is how often sensors, providers and deadlines are looked at, while a run waits.
+const recheck = 10 * time.Second
+
+// Engine manages the runs of one store.
+type Engine struct {
+	Home   config.Home
+	Store  *store.Store
+	Config *config.Source
+	Binary Binary
+
+	changes   changes
+	providers providers
+	room      room
+	wake      chan struct{}
+
+	mu      sync.Mutex
+	watched map[api.RunID]bool // threads whose lock somebody else holds
+
+	configSeen int // the version that the last tick worked with
+}
+
+// New returns an engine, which starts nothing until Run is called.
+func New(home config.Home, db *store.Store, binary Binary) *Engine {
+	e := &Engine{
+		Home: home, Store: db, Config: &config.Source{Home: home}, Binary: binary,
+		wake: make(chan struct{}, 1), watched: map[api.RunID]bool{},
+	}
+	e.providers.roster.Changed = e.providersChanged
+	db.OnChange = e.Changed
+	e.removeStraySecrets()
+	return e
+}
+
+// Run ticks whenever something happens, until ctx ends or the binary is replaced.
+func (e *Engine) Run(ctx context.Context) error {
+	timer := time.NewTimer(0)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-e.wake:
+		case <-timer.C:
+		}
+		again, err := e.tick(ctx)
+		if errors.Is(err, ErrReplaced) {
+			return err
+		}
+		if err != nil {
+			slog.Error("tick", "error", err)
+			again = time.Second
+		}
+		if timer.Stop(); again > 0 {
+			timer.Reset(again)
+		}
+	}
+}
+
+// Wake asks for a tick.
+func (e *Engine) Wake() {
+	select {
+	case e.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Changed tells the engine and its clients of a commit, its own or a worker's.
+func (e *Engine) Changed(change store.Change) {
+	if !change.Minor {
+		e.Wake()
+	}
+	e.changes.publish(change)
+}
+
+// removeStraySecrets deletes the files of runs that ended, or were never queued, at the moment of a crash.
+func (e *Engine) removeStraySecrets() {
+	files, _ := os.ReadDir(e.Home.SecretsFile(""))
+	if len(files) == 0 {
+		return
+	}
+	inUse, err := e.Store.SecretsInUse(context.Background())
+	for _, file := range files {
+		if err == nil && !slices.Contains(inUse, file.Name()) {
+			os.Remove(e.Home.SecretsFile(file.Name()))
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"eki/backend/api"
+	"eki/backend/environ"
+	"eki/backend/store"
+)
+
+// outlook is what it takes to say why runs wait. Reasons are worked out when asked for,
+// so that a long queue costs the tick nothing.
+type outlook struct {
+	pass
+	paused  bool
+	problem error
+}
+
+func (e *Engine) outlook(ctx context.Context) (*outlook, error) {
+	o := &outlook{}
+	o.config, o.version, o.problem = e.Config.Versioned()
+	queue, err := e.Store.Queue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o.paused = queue.Paused
+	o.running, err = e.Store.Running(ctx)
+	return o, err
+}
+
+// Explain returns runs as clients see them, each queued one saying what it waits for.
+func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []api.Run, err error) {
+	var o *outlook
+	explained = make([]api.Run, len(runs))
+	for i, run := range runs {
+		explained[i] = run.Run
+		if run.State != api.Queued || run.Held() {
+			continue
+		}
+		if o == nil {
+			if o, err = e.outlook(ctx); err != nil {
+				return nil, err
+			}
+		}
+		if explained[i].Waiting, err = e.waitsFor(ctx, o, run); err != nil {
+			return nil, err
+		}
+	}
+	return explained, nil
+}
+
+func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (string, error) {
+	switch {
+	case o.problem != nil:
+		return "a working config: " + o.problem.Error(), nil
+	case o.paused:
+		return "the queue is paused; `eki resume` lets it go on", nil
+	case run.NotBefore != 0:
+		return run.Waiting, nil
+	}
+	if run.Thread != run.ID {
+		if ahead, err := e.Store.Ahead(ctx, run.Run); err != nil || ahead != 0 {
+			return fmt.Sprintf("run %s, which comes before it in its thread", ahead), err
+		}
+	}
+	if writer := o.writer(run.Checkout); run.Writes && writer != 0 {
+		return fmt.Sprintf("run %s, which is working in the same checkout", writer), nil
+	}
+	if run.Lane == store.BackgroundLane {
+		if verdict := e.gate(&o.pass); !verdict.Open {
+			return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", verdict.Holding, run.ID), nil
+		}
+	}
+	if o.free(run.Lane) <= 0 {
+		return fmt.Sprintf("a free slot (%d running)", len(o.running)), nil
+	}
+	if e.isAttached(run.Thread) {
+		return "its session, which is open in a terminal", nil
+	}
+	return run.Waiting, nil
+}
+
+// isAttached tells a terminal from a worker on its way out by what `eki attach` writes in the lock.
+func (e *Engine) isAttached(thread api.RunID) bool {
+	if !e.isWatched(thread) {
+		return false
+	}
+	holder, _ := os.ReadFile(e.Home.ThreadLock(thread))
+	return string(holder) == api.AttachedMark
+}
+
+// Runs lists runs, newest first.
+func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]api.Run, error) {
+	runs, err := e.Store.Runs(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	return e.Explain(ctx, runs...)
+}
+
+// Detail returns one run in full.
+func (e *Engine) Detail(ctx context.Context, id api.RunID) (api.RunDetail, error) {
+	run, err := e.Store.Run(ctx, id)
+	if err != nil {
+		return api.RunDetail{}, err
+	}
+	request, requestErr := e.Store.Request(ctx, id)
+	explained, err := e.Explain(ctx, run)
+	if err = errors.Join(requestErr, err); err != nil {
+		return api.RunDetail{}, err
+	}
+	return api.RunDetail{
+		Run: explained[0], Text: request.Text, Command: request.Command, Withheld: request.Withheld,
+		Checkpoint: run.Checkpoint.V, Folder: e.Home.RunDir(id),
+	}, nil
+}
+
+// Status reports on the queue, the machine and the providers that this caller would get.
+func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, error) {
+	o, err := e.outlook(ctx)
+	if err != nil {
+		return api.Status{}, err
+	}
+	status := api.Status{Running: len(o.running), Paused: o.paused, EnginePID: os.Getpid(), Version: api.Version}
+	if o.problem != nil {
+		status.Problem = o.problem.Error()
+	}
+	status.Gate = e.gate(&o.pass).Gate
+	var countErr error
+	status.Queued, countErr = e.Store.CountQueued(ctx)
+	status.Providers, err = e.withUsage(ctx, e.findProviders(&o.pass, environ.ForAgent(caller.Env).Plain))
+	return status, cmp.Or(countErr, err)
+}
+
+// Settle returns when nothing more can run without the user.
+func (e *Engine) Settle(ctx context.Context, span api.Span) (settled api.Settled, err error) {
+	err = e.Await(ctx, 0, func() (bool, error) {
+		busy, err := e.Store.Busy(ctx)
+		return !busy, err
+	})
+	if err == nil {
+		settled.Unsuccessful, err = e.Store.Unsuccessful(ctx, span.Since)
+	}
+	return settled, err
+}

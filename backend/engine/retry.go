@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"os"
+
+	"eki/backend/api"
+	"eki/backend/store"
+)
+
+// Retry queues a run again under its own id, with the caller's environment as it is now.
+// A run that is done stays so: its request is queued as a new run.
+func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.Receipt, error) {
+	run, err := e.Store.Latest(ctx, id)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	if run.State == api.Running {
+		return api.Receipt{}, api.Refuse("run %s is running; `eki cancel %[1]s` stops it", run.ID)
+	}
+	d, err := e.redraft(ctx, run, retry)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	if run.State == api.Done {
+		return e.enqueue(ctx, d)
+	}
+	err = e.withSecrets(d.secrets, func(name string) (bool, error) {
+		_, err := e.changeLatest(ctx, run.ID, func(tx *store.Tx, now *store.Run) error {
+			if now.LastSeq != run.LastSeq {
+				return api.Refuse("run %s has just moved on; `eki show %[1]s` says where to", run.ID)
+			}
+			now.Secrets, now.Demand, now.Branch, now.Strikes = name, d.run.Demand, d.run.Branch, 0
+			now.Answer = ""
+			now.Requeue()
+			return tx.SaveRequest(ctx, now.ID, d.request)
+		})
+		return true, err
+	})
+	if err == nil && run.Secrets != "" {
+		os.Remove(e.Home.SecretsFile(run.Secrets))
+	}
+	return api.Receipt{ID: run.ID, Withheld: d.request.Withheld}, err
+}
+
+func (e *Engine) redraft(ctx context.Context, run store.Run, retry api.Retry) (draft, error) {
+	p, err := e.settings()
+	if err != nil {
+		return draft{}, err
+	}
+	d := draft{run: run.Successor()}
+	d.run.Token = retry.Token
+	if d.request, err = e.Store.Request(ctx, run.ID); err != nil {
+		return d, err
+	}
+	if err := d.takeEnv(retry.Env); err != nil {
+		return d, err
+	}
+	if run.Type == api.CommandRun {
+		if retry.To != "" {
+			return d, api.Refuse("run %s is a plain command, which has no provider; leave out --to", run.ID)
+		}
+		d.run.Why = run.Why
+		return d, nil
+	}
+	if run.State == api.Done {
+		// Asked afresh: the first answer is not part of the new run's conversation.
+		d.request.Earlier, d.request.Replaces = nil, append(d.request.Replaces, run.ID)
+	}
+	if retry.To != "" {
+		d.run.Demand.V.To, d.run.Demand.V.Local = retry.To, false
+	}
+	_, d.run.Branch = e.workplace(ctx, run.Dir, retry.Env)
+	return d, e.admit(ctx, p, &d)
+}

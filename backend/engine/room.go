@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"eki/backend/gate"
+	"eki/backend/machine"
+	"eki/backend/store"
+)
+
+// room keeps the last reading of the machine's sensors, and the gate's verdict on it.
+type room struct {
+	mu      sync.Mutex
+	reading machine.Reading
+	verdict gate.Verdict
+	sensing atomic.Bool
+}
+
+// judge gives the verdict on the last reading, and says whether that is recent.
+func (r *room) judge(p *pass) (verdict gate.Verdict, fresh bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.verdict = gate.Judge(r.verdict, r.reading, p.config.Gate, len(p.running))
+	return r.verdict, time.Since(r.reading.At.Round(0)).Abs() < recheck
+}
+
+// Sense reads the sensors, which may be slow, and tells clients if that changes what they show.
+func (e *Engine) Sense() {
+	reading := machine.Read(string(e.Home))
+	settings, _ := e.Config.Current()
+	e.room.mu.Lock()
+	before := e.room.verdict
+	e.room.reading = reading
+	after := gate.Judge(before, reading, settings.Gate, e.watchedCount())
+	e.room.verdict = after
+	e.room.mu.Unlock()
+	if after.Gate != before.Gate {
+		e.changes.publish(store.Change{})
+	}
+	e.Wake()
+}
+
+// hasRoom is for the tick: with no recent reading it says no, and asks for one.
+func (e *Engine) hasRoom(p *pass) bool {
+	verdict, fresh := e.room.judge(p)
+	if !fresh && e.room.sensing.CompareAndSwap(false, true) {
+		go func() {
+			defer e.room.sensing.Store(false)
+			e.Sense()
+		}()
+	}
+	return fresh && verdict.Open
+}
+
+// gate is for requests, which can wait for a reading.
+func (e *Engine) gate(p *pass) gate.Verdict {
+	verdict, fresh := e.room.judge(p)
+	if !fresh {
+		e.Sense()
+		verdict, _ = e.room.judge(p)
+	}
+	return verdict
+}

@@ -1,0 +1,171 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"eki/agentkit"
+	"eki/agentkit/discover"
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/environ"
+	"eki/backend/store"
+)
+
+const (
+	probeTimeout = 30 * time.Second
+	// How long the answer of a program or a hosted server stands, since asking costs a process or a round trip.
+	keepHealthy = 10 * time.Minute
+	keepFaulty  = 5 * time.Second
+)
+
+// Found is a provider and how to reach it.
+type Found struct {
+	api.Provider
+	Target store.Target
+}
+
+// Roster finds providers, remembering the answers that are slow to get.
+type Roster struct {
+	// Changed is called when a provider turns out to be other than it last was.
+	Changed func()
+
+	providers memos[Found]
+	servers   memos[[]discover.Server]
+}
+
+// Find lists the providers of a caller with this environment: the configured ones, then the discovered.
+func (r *Roster) Find(settings config.Config, env []string) []Found {
+	wanted := maps.Clone(settings.Provider)
+	var servers []discover.Server
+	var probes sync.WaitGroup
+	if settings.Discover {
+		wanted = withProgramsOnPath(wanted, env)
+		probes.Go(func() { servers = r.discoverServers(env) })
+	}
+	found := make([]Found, len(wanted))
+	for i, name := range slices.Sorted(maps.Keys(wanted)) {
+		probes.Go(func() { found[i] = r.examine(name, wanted[name], env) })
+	}
+	probes.Wait()
+	for _, server := range servers {
+		if !slices.ContainsFunc(found, func(f Found) bool { return f.Name == server.Name || sameHost(f.Target.URL, server.URL) }) {
+			found = append(found, describe(server.Name, config.Provider{Type: api.ProviderType(server.Type), URL: server.URL}, server.Profile))
+		}
+	}
+	return found
+}
+
+func withProgramsOnPath(configured map[string]config.Provider, env []string) map[string]config.Provider {
+	all := map[string]config.Provider{}
+	for _, kind := range []api.ProviderType{api.Claude, api.Codex} {
+		hasOne := slices.ContainsFunc(slices.Collect(maps.Values(configured)), func(p config.Provider) bool { return p.Type == kind })
+		if _, err := environ.LookPath(env, "", string(kind)); err == nil && !hasOne {
+			all[string(kind)] = config.Provider{Type: kind}
+		}
+	}
+	maps.Copy(all, configured)
+	return all
+}
+
+func (r *Roster) discoverServers(env []string) []discover.Server {
+	urls := discover.Usual()
+	if listed, set := environ.Lookup(env, environ.DiscoverURLs); set {
+		urls = strings.Fields(strings.ReplaceAll(listed, ",", " "))
+	}
+	return r.servers.get(probe[[]discover.Server]{
+		key:     strings.Join(urls, " "),
+		ask:     func() []discover.Server { return discover.Find(context.Background(), urls) },
+		keep:    func([]discover.Server) time.Duration { return 0 },
+		changed: r.Changed,
+	})
+}
+
+func (r *Roster) examine(name string, settings config.Provider, env []string) Found {
+	if settings.Type.IsProgram() {
+		// The one resolver: what is probed here is what the worker starts.
+		command, err := environ.LookPath(env, "", cmp.Or(settings.Command, string(settings.Type)))
+		if err != nil {
+			missing := describe(name, settings, agentkit.Profile{})
+			missing.Problem = fmt.Sprintf("%v; install it, or set command in [provider.%s]", err, name)
+			return missing
+		}
+		settings.Command = command
+	}
+	settings.Sandbox = nil // its address would make each key differ
+	return r.providers.get(probe[Found]{
+		key: fmt.Sprint(name, settings, env),
+		ask: func() Found { return ask(name, settings, env) },
+		keep: func(f Found) time.Duration {
+			switch {
+			case onThisMachine(settings.URL) && settings.KeyCommand == nil:
+				return 0
+			case f.Problem != "":
+				return keepFaulty
+			}
+			return keepHealthy
+		},
+		changed: r.Changed,
+	})
+}
+
+func ask(name string, settings config.Provider, env []string) Found {
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	var profile agentkit.Profile
+	agent, err := Open(ctx, describe(name, settings, profile).Target, settings, env)
+	if err == nil {
+		profile, err = agent.Probe(ctx)
+	}
+	found := describe(name, settings, profile)
+	switch {
+	case err != nil:
+		found.Problem = err.Error()
+	case profile.Login == agentkit.LoggedOutLogin:
+		found.Problem = fmt.Sprintf("not logged in; run `%s` in a terminal and log in", settings.Type)
+	}
+	return found
+}
+
+func describe(name string, settings config.Provider, profile agentkit.Profile) Found {
+	cost := cmp.Or(settings.Cost, usualCost(settings, profile))
+	target := store.Target{Type: settings.Type, Cost: cost, Command: settings.Command, URL: settings.URL, Model: settings.Model}
+	if !settings.Type.IsProgram() {
+		// The model that routing judged is the one that answers.
+		target.Model = cmp.Or(settings.Model, profile.Model)
+	}
+	profile.Context = cmp.Or(settings.Context, profile.Context)
+	return Found{api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, target}
+}
+
+func usualCost(settings config.Provider, profile agentkit.Profile) api.Cost {
+	switch {
+	case profile.Login == agentkit.APIKeyLogin:
+		return api.MeteredCost
+	case settings.Type.IsProgram(), profile.Remote:
+		return api.SubscriptionCost
+	case onThisMachine(settings.URL):
+		return api.LocalCost
+	}
+	return api.MeteredCost
+}
+
+func onThisMachine(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}
+
+func sameHost(a, b string) bool {
+	first, firstErr := url.Parse(a)
+	second, secondErr := url.Parse(b)
+	return firstErr == nil && secondErr == nil &&
+		(first.Host == second.Host || onThisMachine(a) && onThisMachine(b) && first.Port() == second.Port())
+}

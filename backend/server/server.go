@@ -1,0 +1,182 @@
+// Package server is the engine's process: the one-engine lock, the sockets and their routes.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/engine"
+	"eki/backend/proc"
+	"eki/backend/store"
+)
+
+// ErrRunning means that this folder already has its engine.
+var ErrRunning = errors.New("an engine is already running")
+
+// How often an engine looks whether its folder and sockets are still there.
+const housekeeping = time.Minute
+
+type server struct {
+	home   config.Home
+	http   http.Server
+	engine *engine.Engine
+	routes atomic.Pointer[http.ServeMux] // nil while a migration waits
+	stop   context.CancelFunc
+
+	listener net.Listener
+	nudges   net.PacketConn
+}
+
+// Run is the engine, until it is told to stop. If a new eki is installed, the process becomes that.
+func Run(ctx context.Context, home config.Home) error {
+	binary, err := engine.OwnBinary()
+	if err != nil {
+		return err
+	}
+	// A second engine sends this when clients cannot reach the first.
+	unreachable := make(chan os.Signal, 1)
+	signal.Notify(unreachable, syscall.SIGUSR1)
+	lock, err := becomeEngine(home)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	s := &server{home: home}
+	s.http.Handler, s.http.ConnContext = s, withPeer
+	db, err := store.Prepare(ctx, home, func() { _ = s.listen() })
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	ctx, s.stop = signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer s.stop()
+	s.engine = engine.New(home, db, binary)
+	s.routes.Store(newRoutes(s.engine))
+	if err := s.listen(); err != nil {
+		return err
+	}
+	go s.keepHouse(ctx, lock, unreachable)
+
+	err = s.engine.Run(ctx)
+	s.http.Close()
+	if errors.Is(err, engine.ErrReplaced) {
+		return syscall.Exec(binary.Path, os.Args, os.Environ())
+	}
+	return err
+}
+
+func becomeEngine(home config.Home) (*os.File, error) {
+	lock, err := proc.TryLock(home.EngineLock())
+	if errors.Is(err, proc.ErrLocked) {
+		Holder(home).Signal(syscall.SIGUSR1)
+		return nil, ErrRunning
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = lock.Truncate(0); err == nil {
+		_, err = lock.WriteString(string(proc.Identify(os.Getpid())))
+	}
+	return lock, err
+}
+
+// Holder is the process that last became this folder's engine. It may be dead.
+func Holder(home config.Home) proc.Identity {
+	holder, _ := os.ReadFile(home.EngineLock())
+	return proc.Identity(holder)
+}
+
+// listen binds both sockets afresh. Only the holder of the engine's lock may.
+func (s *server) listen() error {
+	sockets, err := s.home.Sockets()
+	if err != nil {
+		return err
+	}
+	if s.listener != nil {
+		s.listener.Close()
+		s.nudges.Close()
+	}
+	os.Remove(sockets.API)
+	os.Remove(sockets.Nudge)
+	nudges, err := net.ListenPacket("unixgram", sockets.Nudge)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("unix", sockets.API)
+	if err != nil {
+		return err
+	}
+	s.listener, s.nudges = listener, nudges
+	go s.http.Serve(listener) //nolint:errcheck // it ends only when the listener is closed
+	go s.hearWorkers(nudges)
+	return errors.Join(os.Chmod(sockets.API, 0o600), os.Chmod(sockets.Nudge, 0o600))
+}
+
+func (s *server) hearWorkers(nudges net.PacketConn) {
+	message := make([]byte, 256)
+	for {
+		n, _, err := nudges.ReadFrom(message)
+		if err != nil {
+			return
+		}
+		var change store.Change
+		if json.Unmarshal(message[:n], &change) == nil && s.routes.Load() != nil {
+			s.engine.Changed(change)
+		}
+	}
+}
+
+// keepHouse binds again if a socket is deleted, and stops the engine if its whole folder is.
+func (s *server) keepHouse(ctx context.Context, lock *os.File, unreachable <-chan os.Signal) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-unreachable:
+		case <-time.After(housekeeping):
+		}
+		if !proc.IsAt(lock, s.home.EngineLock()) || !s.socketsExist() && s.listen() != nil {
+			s.stop()
+		}
+	}
+}
+
+func (s *server) socketsExist() bool {
+	_, apiErr := os.Stat(s.listener.Addr().String())
+	_, nudgeErr := os.Stat(s.nudges.LocalAddr().String())
+	return apiErr == nil && nudgeErr == nil
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	routes := s.routes.Load()
+	if routes == nil {
+		reply(w, nil, unavailable("the upgrade waits for runs of the older eki to end"))
+		return
+	}
+	if s.engine.Binary.Check() != nil {
+		// The client starts the eki that it belongs to.
+		s.stop()
+		panic(http.ErrAbortHandler)
+	}
+	if err := admit(r.Context(), s.engine); err != nil {
+		reply(w, nil, err)
+		return
+	}
+	routes.ServeHTTP(w, r)
+}
+
+func unavailable(format string, args ...any) error {
+	return &api.Error{Status: http.StatusServiceUnavailable, Message: fmt.Sprintf(format, args...)}
+}

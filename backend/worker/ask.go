@@ -1,0 +1,92 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/git"
+	"eki/backend/store"
+	"eki/backend/task"
+)
+
+func (a *attempt) runAsk(ctx context.Context) ending {
+	setup, err := a.setUpAgent()
+	if err != nil {
+		return failure(err)
+	}
+	if now := a.branch(ctx); a.run.Writes && a.run.Turn.V == nil && now != a.run.Branch {
+		return holdForBranch(now)
+	}
+	defer os.RemoveAll(a.guardDir())
+	req, err := a.prepareAsk(ctx, &setup)
+	if err != nil {
+		return failure(err)
+	}
+	result, err := a.takeTurn(ctx, setup, req)
+	a.recordChanges(ctx)
+	if err != nil {
+		return failure(err)
+	}
+	end, branch := a.conclude(result), a.branch(ctx)
+	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
+		run.Branch = branch // the agent may have made one, which is no reason to hold a resume
+		return end(ctx, tx, run)
+	}
+}
+
+func (a *attempt) branch(ctx context.Context) string {
+	if checkout, ok := git.Locate(a.run.Checkout); ok && a.run.Checkout != "" {
+		return checkout.Branch(ctx)
+	}
+	return ""
+}
+
+func holdForBranch(now string) ending {
+	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		const detached = "a detached HEAD"
+		run.Requeue()
+		run.Hold(fmt.Sprintf("you: the branch changed from %s to %s while it waited; `eki retry %s` runs it on whichever is checked out then",
+			cmp.Or(run.Branch, detached), cmp.Or(now, detached), run.ID))
+		return nil
+	}
+}
+
+// guardDir holds the push guard's hooks, which the sandbox has to let git read.
+func (a *attempt) guardDir() string { return a.home.Path("guards", a.id.Run.String()) }
+
+func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.Request, error) {
+	needs := a.run.Demand.V.Intent.Needs
+	req := agentkit.Request{
+		Prompt: prompt(a.request), Pictures: a.request.Pictures, Dir: a.run.Dir,
+		Web:     slices.Contains(needs, api.NeedsWeb),
+		Sandbox: setup.config.Confinement(a.home, setup.env),
+		Trust:   setup.config.Trusts(a.run.Checkout, setup.env),
+	}
+	if err := a.addThread(ctx, &req); err != nil || !a.run.Target.V.Type.IsProgram() {
+		return req, err
+	}
+	if err := a.checkFolder(); err != nil || !slices.Contains(needs, api.NeedsTools) {
+		return req, err
+	}
+	req.Access = agentkit.ReadAccess
+	req.Sandbox.Readable = append(req.Sandbox.Readable, a.guardDir())
+	var steps errgroup.Group
+	if a.run.Writes {
+		req.Access = agentkit.WriteAccess
+		steps.Go(func() error { return a.saveFiles(ctx) })
+	} else {
+		a.note("the agent may only read here; ask from a project's folder to let it make changes")
+	}
+	steps.Go(func() (err error) {
+		setup.env, err = task.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)
+		return err
+	})
+	return req, steps.Wait()
+}

@@ -1,0 +1,80 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/provider"
+	"eki/backend/store"
+)
+
+// Salvage does what a dead worker left undone: it ends the attempt's processes, stores its last
+// output, takes a result that was already written, and decides what follows. lock is the
+// thread's lock. Salvage may itself be cut off and run again.
+func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.Run, lock *os.File) error {
+	request, err := db.Request(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	a := &attempt{
+		home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt},
+		run: run, request: request, journal: readJournal(lock),
+	}
+	// It can be alive only if its lock file was deleted.
+	run.Worker.Signal(syscall.SIGKILL)
+	a.events = startRecorder(db, a.id, func() {})
+	salvage := a.salvageTurn
+	if run.Type == api.CommandRun {
+		salvage = a.salvageOutput
+	}
+	if err := errors.Join(salvage(ctx), a.events.Close()); err != nil {
+		return err
+	}
+	if status := a.journal.Exit; status != nil {
+		return a.update(ctx, exit(*status, ""))
+	}
+	return a.update(ctx, interruption("its worker died"))
+}
+
+func (a *attempt) salvageOutput(ctx context.Context) error {
+	if err := a.family().Sweep(); err != nil {
+		return err
+	}
+	for _, stream := range []api.EventKind{api.StdoutEvent, api.StderrEvent} {
+		recorded, err := a.store.OutputRecorded(ctx, a.id.Run, stream)
+		if err != nil {
+			return err
+		}
+		if file, err := os.Stat(a.home.OutputFile(a.id.Run, stream)); err == nil && file.Size() > recorded {
+			a.events.Add(api.Event{Kind: stream, Start: recorded, Size: file.Size() - recorded})
+		}
+	}
+	return nil
+}
+
+func (a *attempt) salvageTurn(ctx context.Context) error {
+	if err := a.clearUp(); err != nil {
+		return err
+	}
+	os.RemoveAll(a.guardDir())
+	a.recordChanges(ctx)
+	program, ok := provider.Remains(a.run.Target.V)
+	if !ok {
+		return nil
+	}
+	stored := a.run.Recorded
+	result := program.Replay(a.scratch(), func(event agentkit.Event) {
+		if stored--; stored < 0 {
+			a.events.AddFromAgent(event)
+		}
+	})
+	if result.End == agentkit.Interrupted || a.run.Turn.V != nil {
+		return nil
+	}
+	return a.keepTurn(ctx, result)
+}

@@ -1,0 +1,127 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/provider"
+	"eki/backend/store"
+)
+
+// A wall clock this far ahead of the monotonic one means that the machine slept.
+const sleepGap = 5 * time.Second
+
+// agentSetup is the settings and environment of an attempt that calls an agent.
+type agentSetup struct {
+	config config.Config
+	env    []string
+}
+
+// setUpAgent also gives the worker itself the caller's PATH and proxies, for git and for HTTP.
+func (a *attempt) setUpAgent() (agentSetup, error) {
+	settings, configErr := config.Load(a.home)
+	env, envErr := a.env()
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		os.Setenv(name, value)
+	}
+	return agentSetup{settings, env}, errors.Join(configErr, envErr, os.MkdirAll(a.scratch(), 0o700))
+}
+
+// takeTurn has the run's provider work on a request, and ends whatever that started. A result
+// is stored at once; one that an earlier attempt stored is returned in place of a new turn.
+func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.Request) (agentkit.Result, error) {
+	if a.run.Turn.V != nil {
+		return *a.run.Turn.V, nil
+	}
+	settings := setup.config.Provider[a.run.Provider]
+	agent, err := provider.Open(ctx, a.run.Target.V, settings, setup.env)
+	if err != nil {
+		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil
+	}
+	if !settings.Sandboxed() {
+		req.Sandbox = nil
+	}
+	if req.Progress, err = a.progress(ctx); err != nil {
+		return agentkit.Result{}, err
+	}
+	if a.run.Session != "" {
+		req.Session, req.Continue = agentkit.Session{ID: a.run.Session, Counted: a.run.Counted.V}, true
+	}
+	if a.id.Number > 1 {
+		a.events.Add(api.Event{Kind: api.DiscardEvent})
+	}
+	req.Scratch, req.Started = a.scratch(), a.journal.started
+
+	result := agent.Run(ctx, req, a.events.AddFromAgent)
+	if result.End != agentkit.Interrupted {
+		err = a.keepTurn(ctx, result)
+	}
+	return result, errors.Join(err, a.clearUp())
+}
+
+func (a *attempt) keepTurn(ctx context.Context, result agentkit.Result) error {
+	a.run.Turn.V = &result
+	return a.update(ctx, func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		run.Turn.V = &result
+		return nil
+	})
+}
+
+// clearUp ends every process of the attempt, then removes what its sandbox left behind.
+func (a *attempt) clearUp() error {
+	if err := a.family().Sweep(); err != nil {
+		return err
+	}
+	if program, ok := provider.Remains(a.run.Target.V); ok {
+		if err := program.Tidy(a.scratch()); err != nil {
+			a.note("could not remove the sandbox's placeholder files: %v", err)
+		}
+	}
+	return nil
+}
+
+// conclude is the ending that a turn's result calls for.
+func (a *attempt) conclude(result agentkit.Result) ending {
+	slept := time.Since(a.began.Round(0))-time.Since(a.began) > sleepGap
+	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
+		run.Turn.V = nil
+		switch result.End {
+		case agentkit.Done:
+			run.Answer, run.ExitCode = result.Answer, new(0)
+			run.End(api.Done, "")
+		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut:
+			run.Log(api.NoteEvent, run.Provider+": "+result.Reason)
+			run.Requeue()
+			return tx.CoolDown(ctx, run.Provider, result.Reason, coolsUntil(result))
+		case agentkit.Interrupted:
+			if slept {
+				run.Log(api.NoteEvent, "cut off by sleep")
+				run.Requeue()
+			} else {
+				run.Interrupt(cmp.Or(result.Reason, run.Provider+" stopped without a result"))
+			}
+		default:
+			run.Answer, run.ExitCode = result.Answer, new(1)
+			run.End(api.Failed, result.Reason)
+		}
+		return nil
+	}
+}
+
+func coolsUntil(result agentkit.Result) time.Time {
+	switch {
+	case result.ResetsAt.After(time.Now()):
+		return result.ResetsAt
+	case result.End == agentkit.Limited:
+		return time.Now().Add(5 * time.Minute)
+	}
+	return time.Now().Add(30 * time.Second)
+}

@@ -1,0 +1,177 @@
+// Package worker carries out one attempt at a run, in a process that outlives the engine.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/environ"
+	"eki/backend/proc"
+	"eki/backend/store"
+)
+
+// After this long, earlier interruptions no longer count against the run.
+const healthyWork = 10 * time.Minute
+
+// attempt is what every job works with.
+type attempt struct {
+	home    config.Home
+	store   *store.Store
+	id      store.Attempt
+	run     store.Run // as it was when the attempt began
+	request store.Request
+	journal *journal
+	events  *recorder
+	began   time.Time
+}
+
+// ending is a job's last word: the change to make to its run. An error in a job is an ending too.
+type ending func(context.Context, *store.Tx, *store.Run) error
+
+func failure(err error) ending {
+	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		run.End(api.Failed, err.Error())
+		return nil
+	}
+}
+
+func interruption(cause string) ending {
+	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		run.Interrupt(cause)
+		return nil
+	}
+}
+
+// Work runs one attempt. lock is the thread's lock, which the engine took for it.
+func Work(home config.Home, id store.Attempt, lock *os.File) error {
+	syscall.CloseOnExec(int(lock.Fd()))
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
+	schema, err := proc.ShareLock(home.SchemaLock())
+	if err != nil {
+		return err
+	}
+	defer schema.Close()
+	db, err := store.Open(home)
+	if err != nil {
+		return err
+	}
+	db.OnChange = nudger(home)
+	a := &attempt{home: home, store: db, id: id, journal: &journal{file: lock}, began: time.Now()}
+	if err := a.work(ctx); !errors.Is(err, store.ErrStale) {
+		return err
+	}
+	return nil
+}
+
+func (a *attempt) work(ctx context.Context) error {
+	if err := a.begin(ctx); err != nil || a.run.State != api.Running {
+		return err
+	}
+	proc.KillPoint("begun")
+	ctx, superseded := context.WithCancel(ctx)
+	defer superseded()
+	a.events = startRecorder(a.store, a.id, superseded)
+	if a.run.Strikes > 0 {
+		defer time.AfterFunc(healthyWork, a.forgive).Stop()
+	}
+	end := a.job(ctx)
+	if ctx.Err() != nil && a.journal.Exit == nil && a.run.Turn.V == nil {
+		end = interruption("its worker was told to stop")
+	}
+	if err := a.events.Close(); err != nil {
+		return err
+	}
+	proc.KillPoint("result")
+	return a.update(ctx, end)
+}
+
+func (a *attempt) job(ctx context.Context) ending {
+	if a.run.Type == api.CommandRun {
+		return a.runCommand(ctx)
+	}
+	return a.runAsk(ctx)
+}
+
+// begin is durable, because a command that has begun must not be taken for one that has not.
+func (a *attempt) begin(ctx context.Context) error {
+	return a.update(ctx, func(ctx context.Context, tx *store.Tx, run *store.Run) (err error) {
+		if run.Cancelling {
+			run.End(api.Cancelled, "")
+			return nil
+		}
+		run.Worker, run.WorkerPID = proc.Identify(os.Getpid()), os.Getpid()
+		a.request, err = tx.Request(ctx, run.ID)
+		a.run = *run
+		return err
+	})
+}
+
+func (a *attempt) forgive() {
+	// Losing this write costs nothing but the forgiveness.
+	_ = a.update(context.Background(), func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		run.Strikes = 0
+		return nil
+	})
+}
+
+// update changes the run durably, if this attempt is still the live one.
+func (a *attempt) update(ctx context.Context, change ending) error {
+	return persist(func() error {
+		return a.store.Write(ctx, func(tx *store.Tx) error {
+			_, err := tx.UpdateAttempt(ctx, a.id, func(run *store.Run) error { return change(ctx, tx, run) })
+			return err
+		})
+	})
+}
+
+// persist outwaits a locked database or a full disk: finished work is worth more than a quick exit.
+func persist(write func() error) error {
+	for {
+		if err := write(); !store.Passing(err) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// env is the environment of whatever the attempt starts.
+func (a *attempt) env() ([]string, error) {
+	var secrets []string
+	if a.run.Secrets != "" {
+		var err error
+		if secrets, err = environ.LoadSecrets(a.home.SecretsFile(a.run.Secrets)); err != nil {
+			return nil, fmt.Errorf("read the run's secret variables: %w", err)
+		}
+	}
+	return slices.Concat(a.request.Env, secrets, []string{a.family().Marker}), nil
+}
+
+func (a *attempt) family() proc.Family {
+	return proc.Family{
+		Marker: environ.RunMarker + "=" + a.home.RunDir(a.id.Run),
+		Spare:  environ.DaemonMarker + "=" + string(a.home),
+		Leader: a.journal.Leader,
+	}
+}
+
+func (a *attempt) scratch() string { return a.home.AttemptDir(a.id.Run, a.id.Number) }
+
+func (a *attempt) note(format string, args ...any) {
+	a.events.Add(api.Event{Kind: api.NoteEvent, Text: fmt.Sprintf(format, args...)})
+}
+
+func (a *attempt) checkFolder() error {
+	if _, err := os.Stat(a.run.Dir); err != nil {
+		return fmt.Errorf("cannot work in the run's folder (%w); restore it, then `eki retry %s`", err, a.run.ID)
+	}
+	return nil
+}
