@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"eki/backend/api"
+)
+
+// askFlags are the flags that say what a request is and where it may go.
+type askFlags struct {
+	sub    api.Submission
+	files  []string
+	thread string
+}
+
+func (a *app) addAskFlags(cmd *cobra.Command, f *askFlags) {
+	flags := cmd.Flags()
+	flags.BoolVarP(&f.sub.Background, "background", "b", false, "wait until the machine has room")
+	flags.BoolVarP(&f.sub.Continue, "continue", "c", false, "continue this folder's last thread")
+	flags.StringVar(&f.thread, "thread", "", "continue the thread of this `run`")
+	flags.BoolVar(&f.sub.Local, "local", false, "never use a hosted provider")
+	flags.StringArrayVarP(&f.files, "file", "f", nil, "attach a text `file` or a picture; - is standard input")
+	a.providerFlag(cmd, &f.sub.To)
+	cmd.MarkFlagsMutuallyExclusive("continue", "thread")
+}
+
+// submission gathers the typed words, the attachments and any piped text.
+func (a *app) submission(f askFlags, words []string) (sub api.Submission, err error) {
+	sub = f.sub
+	sub.Text = strings.Join(words, " ")
+	if f.thread != "" {
+		if sub.Thread, err = api.ParseRunID(f.thread); err != nil {
+			return sub, err
+		}
+	}
+	if sub.Caller, err = caller(); err != nil {
+		return sub, err
+	}
+	return sub, a.attach(&sub, f.files)
+}
+
+func (a *app) askCommand() *cobra.Command {
+	var flags askFlags
+	var detach bool
+	cmd := &cobra.Command{
+		Use:   "ask [TEXT]",
+		Short: "Ask a model or a coding agent",
+		Long: `Queues a request, says where it goes and why, and prints the answer.
+A code request works in this folder; your uncommitted files are saved first.
+Ctrl-C cancels the run. Closing the terminal leaves it going.`,
+		Example: `  eki ask "fix the failing test"
+  eki ask -c "now add a test for the empty case"
+  git diff | eki ask "review this"
+  eki ask --local -f notes.md "summarise this"
+  id=$(eki ask -d "upgrade the linter") && eki wait $id`,
+		RunE: a.action(func(ctx context.Context, args []string) error {
+			sub, err := a.submission(flags, args)
+			if err != nil {
+				return err
+			}
+			run, err := a.submit(ctx, sub, detach)
+			if err != nil || detach {
+				return err
+			}
+			return statusOf(run)
+		}),
+	}
+	a.addAskFlags(cmd, &flags)
+	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "print only the run's id, and leave it going")
+	return cmd
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/sys/unix"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"eki/agentkit"
+	"eki/backend/api"
+)
+
+const (
+	stdinName     = "standard input"
+	stdinPatience = 3 * time.Second
+	// With nothing typed, one piped line up to this long is taken as the typed request.
+	maxPipedRequest = 1000
+)
+
+// attach adds the named files to a submission, and standard input if something is piped to it.
+func (a *app) attach(sub *api.Submission, files []string) error {
+	for _, name := range files {
+		if err := attachFile(sub, name); err != nil {
+			return err
+		}
+	}
+	bare := sub.Text == "" && len(files) == 0
+	if slices.Contains(files, "-") || !a.stdinHasInput(bare) {
+		return nil
+	}
+	if err := attachFile(sub, "-"); err != nil {
+		return err
+	}
+	if bare && len(sub.Files) == 1 {
+		if line := strings.TrimSpace(sub.Files[0].Text); len(line) <= maxPipedRequest && !strings.Contains(line, "\n") {
+			sub.Text, sub.Files = line, nil
+		}
+	}
+	return nil
+}
+
+// stdinHasInput waits for a slow pipe when a person is there to see that, or when there is no
+// other request. A script's stdin is often open and never written to.
+func (a *app) stdinHasInput(needed bool) bool {
+	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
+		return false
+	}
+	if needed || readable(stdinPatience) {
+		return true
+	}
+	if a.err.IsTerminal || a.out.IsTerminal {
+		a.note("waiting for standard input; add </dev/null if nothing is piped to eki")
+		return true
+	}
+	a.note("nothing came on standard input in %s, so it is left out; -f - waits for it", stdinPatience)
+	return false
+}
+
+func readable(patience time.Duration) bool {
+	for deadline := time.Now().Add(patience); ; {
+		ready, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, int(max(0, time.Until(deadline).Milliseconds())))
+		if !errors.Is(err, unix.EINTR) {
+			return ready > 0
+		}
+	}
+}
+
+func attachFile(sub *api.Submission, name string) error {
+	source := os.Stdin
+	if name == "-" {
+		name = stdinName
+	} else {
+		var err error
+		if source, err = os.Open(name); err != nil {
+			return fmt.Errorf("cannot attach %s: %w; check its path", name, errors.Unwrap(err))
+		}
+		defer source.Close()
+	}
+	content, err := io.ReadAll(io.LimitReader(source, api.MaxPictureBytes+1))
+	if err != nil {
+		return fmt.Errorf("cannot attach %s: %w; -f takes one file", name, errors.Unwrap(err))
+	}
+	switch mediaType := http.DetectContentType(content); mediaType {
+	case "image/png", "image/jpeg", "image/gif", "image/webp":
+		sub.Pictures = append(sub.Pictures, agentkit.Picture{MediaType: mediaType, Data: content})
+		return sub.CheckSize()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return fmt.Errorf("cannot attach %s (%s): it is neither text nor a PNG, JPEG, GIF or WebP picture; convert it, or name its path in the request",
+			name, humanize.IBytes(uint64(len(content))))
+	}
+	if len(text) > 0 || name != stdinName {
+		sub.Files = append(sub.Files, api.File{Name: name, Text: string(text)})
+	}
+	return sub.CheckSize()
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/engine"
+	"eki/backend/server"
+	"eki/backend/store"
+	"eki/backend/worker"
+)
+
+// How long an engine has to stop by itself. Killing it loses nothing.
+const stopGrace = 5 * time.Second
+
+func (a *app) engineCommand() *cobra.Command {
+	var quiet bool
+	cmd := &cobra.Command{
+		Use:   "engine",
+		Short: "Run the engine in the foreground, or start or stop it",
+		Long: `The engine starts by itself on first use. Stopping it stops no run:
+workers carry on, and the next engine picks them up.`,
+		Example: "  eki engine stop\n  eki engine    # in the foreground, logging to stderr",
+		Args:    cobra.NoArgs,
+		RunE: a.action(func(ctx context.Context, _ []string) error {
+			err := server.Run(ctx, a.home)
+			switch {
+			case !errors.Is(err, server.ErrRunning):
+				return err
+			case quiet:
+				return nil
+			}
+			return fmt.Errorf("%w; `eki engine stop` ends it", err)
+		}),
+	}
+	cmd.Flags().BoolVar(&quiet, "quiet", false, "exit 0 in silence if an engine is already running")
+	cmd.AddCommand(
+		&cobra.Command{Use: "start", Short: "Start the engine in the background", Args: cobra.NoArgs, RunE: a.action(a.startEngine)},
+		&cobra.Command{Use: "stop", Short: "Stop the engine, leaving runs going", Args: cobra.NoArgs, RunE: a.action(a.stopEngine)},
+	)
+	return cmd
+}
+
+func (a *app) startEngine(ctx context.Context, _ []string) error {
+	_, err := a.client.Runs(ctx, api.RunFilter{Limit: 1})
+	if err == nil {
+		a.note("the engine is running")
+	}
+	return err
+}
+
+func (a *app) stopEngine(context.Context, []string) error {
+	holder := server.Holder(a.home)
+	if !holder.Signal(syscall.SIGTERM) {
+		a.note("no engine is running")
+		return nil
+	}
+	defer time.AfterFunc(stopGrace, func() { holder.Signal(syscall.SIGKILL) }).Stop()
+	for holder.Signal(0) {
+		time.Sleep(2 * time.Millisecond)
+	}
+	a.note("the engine has stopped; running work goes on")
+	return nil
+}
+
+// work is `eki worker RUN ATTEMPT STAMP`, which only the engine calls, with the thread's lock as file 3.
+func (a *app) work(args []string) error {
+	if len(args) != 3 {
+		return errors.New("workers are started by the engine; see `eki --help`")
+	}
+	id, idErr := api.ParseRunID(args[0])
+	attempt, attemptErr := strconv.Atoi(args[1])
+	binary, binaryErr := engine.OwnBinary()
+	if err := errors.Join(idErr, attemptErr, binaryErr); err != nil || binary.Stamp != args[2] {
+		// A new eki was installed just now; its own engine will start the run.
+		return err
+	}
+	return worker.Work(config.Home(os.Getenv("EKI_HOME")), store.Attempt{Run: id, Number: attempt}, os.NewFile(3, "lock"))
+}

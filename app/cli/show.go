@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"eki/app/term"
+	"eki/backend/api"
+	"eki/backend/environ"
+)
+
+const maxChangesShown = 40
+
+func (a *app) showCommand() *cobra.Command {
+	return a.withJSON(&cobra.Command{
+		Use:               "show RUN",
+		Short:             "Show a run: where it went and why, what it changed, and its answer",
+		Example:           "  eki show 12\n  eki show 12 --json",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeRuns(),
+		RunE:              a.runAction(a.showRun),
+	})
+}
+
+func (a *app) showRun(ctx context.Context, id api.RunID) error {
+	run, err := a.client.Run(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case a.json:
+		return a.printJSON(run)
+	}
+	a.out.Printf("%s  %s\n", term.Bold.Of("run "+id.String()), stateLabel(run.State))
+	a.field("request", run.Text)
+	a.field("command", environ.ShellWords(run.Command...))
+	a.field("folder", run.Dir)
+	a.field("provider", run.Provider)
+	a.field("why", run.Why)
+	a.field("waiting", run.Waiting)
+	a.field("reason", run.Reason)
+	a.field("asked", run.CreatedAt.Local().Format(time.DateTime))
+	a.field("took", joinFacts(duration(run.Run), cost(run.Run)))
+	if run.Interruptions > 0 {
+		a.field("cut off", count(run.Interruptions, "time"))
+	}
+	if run.Type == api.CommandRun && run.ExitCode != nil {
+		a.field("exit", strconv.Itoa(*run.ExitCode))
+	}
+	a.field("session", run.Session)
+	a.field("withheld", strings.Join(run.Withheld, ", "))
+	a.printCheckpoint(run.Checkpoint, run.State)
+	a.field("next", nextStep(run.Run))
+	if run.Answer != "" {
+		a.out.Printf("\n%s\n", strings.TrimSuffix(run.Answer, "\n"))
+	}
+	return nil
+}
+
+// field prints a labelled value, unless it is empty.
+func (a *app) field(label, value string) {
+	const width = 10
+	if value != "" {
+		a.out.Printf("%s%s\n", term.Dim.Of(fmt.Sprintf("%-*s", width, label)), strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", width)))
+	}
+}
+
+func (a *app) printCheckpoint(saved *api.Checkpoint, state api.State) {
+	if saved == nil {
+		return
+	}
+	a.field("saved", fmt.Sprintf("your files as they were before it are in commit %.12s", saved.Commit))
+	a.field("not saved", strings.Join(saved.LeftOut, "\n"))
+	changes := saved.Changes
+	if more := len(changes) - maxChangesShown; more > 0 {
+		changes = append(changes[:maxChangesShown], fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	if state.Ended() {
+		a.field("changed", cmp.Or(strings.Join(changes, "\n"), "nothing"))
+	}
+	a.field("undo", saved.Recovery)
+}
+
+func nextStep(run api.Run) string {
+	switch {
+	case run.State == api.HandedOff:
+		return "eki show " + run.Next.String()
+	case !run.State.Ended():
+		return fmt.Sprintf("eki follow %s, or eki cancel %[1]s", run.ID)
+	case run.State != api.Done:
+		return fmt.Sprintf("eki follow %s shows what it did; eki retry %[1]s runs it again", run.ID)
+	case run.Type == api.CommandRun:
+		return fmt.Sprintf("eki follow %s prints its output", run.ID)
+	}
+	return ""
+}
