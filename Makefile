@@ -1,0 +1,38 @@
+PREFIX ?= $(HOME)/.local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
+export CGO_ENABLED = 0
+
+.PHONY: build install test test-contract lint bench clean
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
+
+# By rename, so that a running eki never sees a half-written file.
+install: build
+	mkdir -p '$(PREFIX)/bin'
+	cp bin/eki '$(PREFIX)/bin/.eki.new'
+	mv '$(PREFIX)/bin/.eki.new' '$(PREFIX)/bin/eki'
+	@echo 'installed $(PREFIX)/bin/eki'
+	@command -v eki >/dev/null || echo 'add $(PREFIX)/bin to your PATH'
+
+test:
+	test/tools/install claude
+	go test -count=1 ./...
+
+test-contract:
+	test/tools/install claude codex llama-server ollama gh
+	go test -count=1 -tags contract ./test/contract/...
+
+lint:
+	test/tools/install golangci-lint
+	.tools/golangci-lint/bin/golangci-lint run ./...
+
+bench:
+	test/tools/install pueue
+	go test -count=1 -tags bench -run '^$$' -bench . -benchtime 1x -timeout 30m ./test/bench
+
+clean:
+	rm -rf bin dist
+
+-include packaging/*.mk
