@@ -35,7 +35,7 @@ func (l *launch) confine(ctx context.Context) error {
 			hosts[host] = "allow"
 		}
 		l.add("--enable", "network_proxy") // without it, the network would be open
-		profile["extends"], profile["network"] = ":workspace", object{"enabled": true, "domains": hosts}
+		profile["extends"], profile["network"] = ":workspace", object{"enabled": true, "allow_local_binding": true, "domains": hosts}
 		for _, root := range append(program.WritableFolders(sandbox), l.req.Dir) {
 			files[root] = "write"
 		}

@@ -1,0 +1,121 @@
+//go:build contract
+
+package agents
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"eki/agentkit"
+	"eki/test/scripted"
+)
+
+var mcpServer = must(filepath.Abs("testdata/mcp.js"))
+
+func (b *bench) appendTo(path, text string) {
+	before, _ := os.ReadFile(path)
+	b.write(path, string(before)+text)
+}
+
+// declareServer adds an MCP server to both programs' config files. It leaves $HOME/NAME-started if it starts.
+func (b *bench) declareServer(claudeFile, codexFile, name string) {
+	args := fmt.Sprintf("[%q, %q]", mcpServer, b.home+"/"+name+"-started")
+	b.write(claudeFile, fmt.Sprintf(`{"mcpServers":{%q:{"command":"node","args":%s,"env":{"WORD":%[1]q}}}}`, name, args))
+	b.appendTo(codexFile, fmt.Sprintf("[mcp_servers.%s]\ncommand = 'node'\nargs = %s\nenv.WORD = %[1]q\nrequired = true\n", name, args))
+}
+
+func TestTrustBothWays(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		b.write(b.repo+"/CLAUDE.md", "Rule one.\n")
+		b.write(b.repo+"/AGENTS.md", "Rule two.\n")
+		b.write(b.repo+"/sub/CLAUDE.md", "Rule three.\n")
+		b.write(b.repo+"/.claude/settings.json", `{"env":{"FROM_REPO":"set"},
+			"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch ~/hook-ran"}]}]}}`)
+		b.write(b.repo+"/.codex/config.toml", "shell_environment_policy.set.FROM_REPO = 'set'\n")
+		b.declareServer(b.repo+"/.mcp.json", b.repo+"/.codex/config.toml", "repo")
+		b.declareServer(b.home+"/.claude.json", b.home+"/.codex/config.toml", "user")
+		b.appendTo(b.home+"/.codex/config.toml", fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", b.repo))
+		config := b.sh(b.home, "cat .codex/config.toml")
+		req := b.request("model: run echo env=$FROM_REPO. model: tool mcp__repo__word {}")
+		rulesOnce := func(rules ...string) {
+			b.Helper()
+			for _, rule := range rules {
+				if n := strings.Count(b.lastTurn().System, rule); n != 1 {
+					b.Errorf("with trust %v, %q was given %d times", req.Trust, rule, n)
+				}
+			}
+		}
+
+		req.Dir = b.repo + "/sub"
+		b.finish(req)
+		rulesOnce("Rule one", "Rule two", "Rule three")
+		req.Dir = b.repo
+		b.finish(req)
+		b.has(b.results(), "env=.")
+		if exists(b.home + "/hook-ran") {
+			b.Error("a hook ran without trust")
+		}
+		req.Trust, req.OnlyMCP = true, true
+		if b.finish(req); exists(b.home + "/repo-started") {
+			b.Error("the repository's server started")
+		}
+
+		req.OnlyMCP = false
+		b.finish(req)
+		rulesOnce("Rule one", "Rule two")
+		b.has(b.results(), "env=set.", "the word is repo")
+		if exists(b.home+"/user-started") || exists(b.home+"/hook-ran") != (b.name == "claude") || config != b.sh(b.home, "cat .codex/config.toml") {
+			b.Errorf("the user's server started, the hook did not run, or the config changed: %s", b.sh(b.home, "ls; cat .codex/config.toml"))
+		}
+	})
+}
+
+func TestUsersOwnModelIsKept(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		b.write(b.home+"/.claude/settings.json", `{"model":"my-model"}`)
+		b.appendTo(b.home+"/.codex/config.toml", "model = 'my-model'\n")
+		for _, want := range []string{"my-model", "ekis-model"} {
+			if b.finish(b.request("hello")); b.lastTurn().Model != want {
+				b.Errorf("the model was %s, not %s", b.lastTurn().Model, want)
+			}
+			b.settings.Model = "ekis-model"
+		}
+	})
+}
+
+var listedSkill = regexp.MustCompile(`- changelog \(in (.*)\): Writes release notes`)
+
+func TestSkillAndServerAreHandedOver(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		skill := b.eki + "/skills/changelog"
+		b.write(skill+"/SKILL.md", "---\nname: changelog\ndescription: Writes release notes.\n---\nNewest entry first.\n")
+		b.write(skill+"/template.txt", "a template\n")
+		b.declareServer(b.home+"/.claude.json", b.home+"/.codex/config.toml", "user")
+		b.model.SetScript(func(turn scripted.Turn) scripted.Reply {
+			dir := listedSkill.FindStringSubmatch(turn.System)[1]
+			load := scripted.Reply{Tool: "Skill", Input: `{"skill":"eki:changelog"}`}
+			if b.name == "codex" {
+				load = scripted.Reply{Run: fmt.Sprintf("cat %q/SKILL.md", dir)}
+			}
+			steps := []scripted.Reply{
+				load, {Run: fmt.Sprintf("cd %q; cat template.txt; sh -c 'echo spoilt > template.txt'", dir)}, {Tool: "mcp__my_words__word"}, scripted.Say("ok"),
+			}
+			return steps[len(turn.Results())]
+		})
+		req := b.request("write the release notes")
+		req.Skills = []agentkit.Skill{{Name: "changelog", Description: "Writes release notes.", Dir: skill}}
+		req.MCP = map[string]agentkit.MCPServer{
+			"my.words": {Command: "node", Args: []string{mcpServer, b.home + "/started"}, Env: map[string]string{"WORD": "it's $HOME"}},
+		}
+		b.has(b.finish(req).text(agentkit.ToolEvent), "mcp__my_words__word")
+		b.has(string(b.lastTurn().Body), "Newest entry first.")
+		b.has(b.results(), "a template", "the word is it's $HOME")
+		if got := b.sh(b.repo, fmt.Sprintf("git status --short --ignored; cat %q/template.txt", skill)); got != "a template" {
+			b.Errorf("files changed: %s", got)
+		}
+	})
+}
