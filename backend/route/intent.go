@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
 )
@@ -17,6 +18,8 @@ type Request struct {
 	Pictures bool        // whether any is attached
 	Earlier  *api.Intent // of the thread's last request; nil in a new thread
 	Rules    []config.Rule
+	// Consult, if set, puts a question to a loaded local model. The answer is empty if none came in time.
+	Consult func(agentkit.Request) (provider, answer string)
 }
 
 // Classify reads what a request needs. It is called once, when the request is queued.
@@ -81,7 +84,7 @@ func byContent(req Request) api.Intent {
 	if intent, ok := byBuiltInRule(text, req); ok {
 		return intent
 	}
-	return Widen(api.Intent{DecidedBy: api.ByDefault, Reason: "no rule fired"})
+	return byModel(text, req)
 }
 
 // inThread keeps a thread's needs, and adds only those that are certain.

@@ -53,7 +53,8 @@ func byBuiltInRule(text string, req Request) (api.Intent, bool) {
 	}
 	fire(found.path, "names a path", api.NeedsTools)
 	fire(found.localLink, "names a local address", api.NeedsTools)
-	fire(found.change && found.link && len(needs) == 0, "asks for a change", api.NeedsTools)
+	pointsElsewhere := len(needs) == 0 && (found.link || req.Pictures)
+	fire(pointsElsewhere && (found.change && found.link || asksForWork(text, req)), "asks for a change", api.NeedsTools)
 	fire(found.link, "has a link", api.NeedsWeb)
 	fire(req.Pictures, "has a picture", api.NeedsVision)
 	return Known(strings.Join(reasons, ", "), needs...), len(needs) > 0
