@@ -42,7 +42,7 @@ func TestPlistsReadBackAsWritten(t *testing.T) {
 	file, j := writeAwkward(t, "engine.plist")
 	plist := readPlist(t, file)
 	for key, want := range map[string]any{
-		"ProgramArguments":     []any{j.Program, "engine", "--service"},
+		"ProgramArguments":     []any{j.Program, "engine", "--quiet"},
 		"EnvironmentVariables": map[string]any{"PATH": j.Env["PATH"]},
 		"StandardErrorPath":    j.Log,
 		"AbandonProcessGroup":  true,

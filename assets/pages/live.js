@@ -1,7 +1,7 @@
 const offline = document.getElementById("offline");
 /** @type {EventSource | undefined} */
 let changes;
-let shownVersion = "";
+let shownVersion = `"${root.dataset.version}"`;
 let refreshing = false;
 let outdated = false;
 

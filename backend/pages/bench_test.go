@@ -104,7 +104,7 @@ func BenchmarkBoard(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				if err := board.Write(io.Discard); err != nil {
+				if err := board.Write(io.Discard, pages.Edition{Root: "./"}); err != nil {
 					b.Fatal(err)
 				}
 			}

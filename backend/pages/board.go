@@ -13,7 +13,7 @@ type Board struct {
 	Status api.Status
 	Tasks  []api.Task
 	Runs   []api.Run
-	Now    time.Time
+	Now    time.Time `json:"-"`
 }
 
 // column is the tasks that wait on one party.
@@ -35,7 +35,7 @@ type providerCard struct {
 }
 
 // Write writes the page.
-func (b Board) Write(w io.Writer) error {
+func (b Board) Write(w io.Writer, edition Edition) error {
 	columns := b.columns()
 	title := "eki"
 	if waiting := len(columns[0].Tasks); waiting > 0 {
@@ -47,7 +47,7 @@ func (b Board) Write(w io.Writer) error {
 		Columns   []column
 		Graphs    []graph
 		Providers []providerCard
-	}{newFrame(title, "./", []string{"board.css"}, nil), b, columns, graphsOf(b.Tasks), b.providers()})
+	}{newFrame(title, edition, []string{"board.css"}, nil), b, columns, graphsOf(b.Tasks), b.providers()})
 }
 
 func (b Board) columns() []column {

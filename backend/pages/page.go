@@ -5,21 +5,38 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
 	"html/template"
 	"io"
 	"sync"
 
 	"eki/assets"
+	"eki/backend/api"
 )
+
+// Edition says how a page reaches its reader.
+type Edition struct {
+	// Root leads from a page that the board serves to the board itself. It is empty for a file.
+	Root string
+	// Version stands in the page's first lines, so that one that is up to date need not be written again.
+	Version string
+}
+
+// VersionOf differs whenever the facts, or eki itself, do.
+func VersionOf(facts any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode([]any{api.Version, facts}) // they are all wire types
+	return hex.EncodeToString(hash.Sum(nil)[:12])
+}
 
 // frame is what every page has around its content.
 type frame struct {
+	Edition
 	Title  string
 	Style  template.CSS
 	Script template.JS
 	Policy string
-	// Live is set on a page served by the board. It leads from the page to the board's root.
-	Live string
 }
 
 var templates = sync.OnceValue(func() *template.Template {
@@ -27,15 +44,15 @@ var templates = sync.OnceValue(func() *template.Template {
 })
 
 // newFrame inlines the styles and scripts, and forbids the page anything else.
-func newFrame(title, live string, styles, scripts []string) frame {
+func newFrame(title string, edition Edition, styles, scripts []string) frame {
 	connect := "'none'"
-	if live != "" {
+	if edition.Root != "" {
 		connect, scripts = "'self'", append(scripts, "live.js")
 	}
 	script := readAssets(append([]string{"theme.js"}, scripts...))
 	hash := sha256.Sum256([]byte(script))
 	return frame{
-		Title: title, Live: live,
+		Title: title, Edition: edition,
 		Style:  template.CSS(readAssets(append([]string{"base.css"}, styles...))),
 		Script: template.JS(script),
 		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; " +

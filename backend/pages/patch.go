@@ -32,7 +32,7 @@ func Patch(w io.Writer, name string, file io.Reader) error {
 		return fmt.Errorf("%s holds no unified diff; make one with `git diff` or `diff -u`", name)
 	}
 	diff.Colour()
-	return render(w, "review.html", reviewPage{frame: reviewFrame(name, ""), Diff: diff})
+	return render(w, "review.html", reviewPage{frame: reviewFrame(name, Edition{}), Diff: diff})
 }
 
 // asWritten undoes what happens to a patch on its way into a file: a terminal's colours, Windows line endings,

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"fmt"
 	"io"
 
 	"eki/backend/api"
@@ -9,32 +10,36 @@ import (
 
 // Review is everything on a task's page.
 type Review struct {
-	Task api.Task
-	// Diff is the change from Task.Base to Task.Head; NoDiff says why it is missing.
-	Diff, NoDiff string
-	Notes        []string // anything else to know before accepting
-	Brief        string   // task.md
-	Runs         []api.Run
-	// Live leads from the page to the root of the board that serves it; it is empty for a file.
-	Live string
+	api.Review
+	Unreadable string // why there is no patch
+	Brief      string // task.md
+	Runs       []api.Run
 }
 
 type reviewPage struct {
 	frame
 	Review *Review // nil for a bare patch
+	Runs   []api.Run
 	Diff   *diffview.Diff
 }
 
-func reviewFrame(title, live string) frame {
-	return newFrame(title, live, []string{"review.css", "diff.css"}, []string{"review.js"})
+func reviewFrame(title string, edition Edition) frame {
+	return newFrame(title, edition, []string{"review.css", "diff.css"}, []string{"review.js"})
 }
 
 // Write writes the page. The task's facts are shown even if its diff cannot be.
-func (r Review) Write(w io.Writer) error {
-	diff, err := diffview.Parse(r.Diff)
+func (r Review) Write(w io.Writer, edition Edition) error {
+	diff, err := r.diff()
 	if err != nil {
-		diff, r.NoDiff = &diffview.Diff{}, "The diff cannot be read ("+err.Error()+"); `eki review "+r.Task.ID+"` shows it."
+		diff, r.Unreadable = &diffview.Diff{}, fmt.Sprintf("%v; `git diff %.10s %.10s` in %s shows it", err, r.Task.Base, r.Task.Head, r.Task.Repo)
 	}
 	diff.Colour()
-	return render(w, "review.html", reviewPage{frame: reviewFrame(r.Task.ID+" · "+r.Task.Title, r.Live), Review: &r, Diff: diff})
+	return render(w, "review.html", reviewPage{reviewFrame(r.Task.ID+" · "+r.Task.Title, edition), &r, r.Runs, diff})
+}
+
+func (r Review) diff() (*diffview.Diff, error) {
+	if r.Cut {
+		return nil, fmt.Errorf("it is over %d MB", MaxDiff>>20)
+	}
+	return diffview.Parse(r.Patch)
 }

@@ -13,9 +13,9 @@ type Run struct {
 }
 
 // Write writes the page.
-func (r Run) Write(w io.Writer) error {
+func (r Run) Write(w io.Writer, edition Edition) error {
 	return render(w, "run.html", struct {
 		frame
 		Run Run
-	}{newFrame("Run "+r.ID.String()+" · "+r.Title, "../", []string{"review.css"}, nil), r})
+	}{newFrame("Run "+r.ID.String()+" · "+r.Title, edition, []string{"review.css"}, nil), r})
 }
