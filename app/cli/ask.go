@@ -44,7 +44,7 @@ func (a *app) submission(f askFlags, words []string) (sub api.Submission, err er
 
 func (a *app) askCommand() *cobra.Command {
 	var flags askFlags
-	var detach bool
+	var detach, branch bool
 	cmd := &cobra.Command{
 		Use:   "ask [TEXT]",
 		Short: "Ask a model or a coding agent",
@@ -70,5 +70,11 @@ Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 	}
 	a.addAskFlags(cmd, &flags)
 	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "print only the run's id, and leave it going")
+	cmd.Flags().BoolVar(&branch, "branch", false, "work on a branch of its own, as a task; the default for -b on code")
+	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
+		if cmd.Flags().Changed("branch") {
+			flags.sub.Branch = &branch
+		}
+	}
 	return cmd
 }

@@ -11,7 +11,7 @@ import (
 func (a *app) cancelCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "cancel RUN",
-		Short:             "Stop a run and everything it started",
+		Short:             "Stop a run or a task, and everything it started",
 		Example:           "  eki cancel 12",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeRuns(api.Queued, api.Running),

@@ -12,9 +12,10 @@ func (a *app) retryCommand() *cobra.Command {
 	var retry api.Retry
 	cmd := &cobra.Command{
 		Use:   "retry RUN",
-		Short: "Queue a run again",
+		Short: "Queue a run or a task again",
 		Long: `Queues a failed, cancelled, interrupted or held run again, and prints its id.
-An agent goes on in the same session. A run that is done is asked afresh, as a new run.`,
+An agent goes on in the same session. A run that is done is asked afresh, as a new run.
+A task starts from scratch, and its earlier work is kept under a ref.`,
 		Example:           "  eki retry 12\n  eki follow $(eki retry 12 --to claude)    # ask a stronger model",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeRuns(),
@@ -30,5 +31,5 @@ An agent goes on in the same session. A run that is done is asked afresh, as a n
 		}),
 	}
 	a.providerFlag(cmd, &retry.To)
-	return cmd
+	return a.alsoTasks(cmd, func(ctx context.Context, id string) error { return a.retryTask(ctx, id, retry) })
 }

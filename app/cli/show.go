@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,14 +19,22 @@ import (
 const maxChangesShown = 40
 
 func (a *app) showCommand() *cobra.Command {
-	return a.withJSON(&cobra.Command{
+	var dump string
+	cmd := a.withJSON(&cobra.Command{
 		Use:               "show RUN",
-		Short:             "Show a run: where it went and why, what it changed, and its answer",
-		Example:           "  eki show 12\n  eki show 12 --json",
+		Short:             "Show a run or a task: what it did, why, and what to do next",
+		Example:           "  eki show 12\n  eki show 12 --json\n  eki show i18n-02 --dump ./i18n-02",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeRuns(),
-		RunE:              a.runAction(a.showRun),
+		RunE: a.runAction(func(ctx context.Context, id api.RunID) error {
+			if dump != "" {
+				return errors.New("--dump takes a task; `eki show RUN --json` gives a run's folder")
+			}
+			return a.showRun(ctx, id)
+		}),
 	})
+	cmd.Flags().StringVar(&dump, "dump", "", "write a task's task.md, status, result.json and log into this `folder`")
+	return a.alsoTasks(cmd, func(ctx context.Context, id string) error { return a.showTask(ctx, id, dump) })
 }
 
 func (a *app) showRun(ctx context.Context, id api.RunID) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -37,7 +38,12 @@ func (a *app) submit(ctx context.Context, sub api.Submission, detach bool) (api.
 		a.printNotes(receipt)
 	}
 	run, err := view.follow(watching, receipt.ID)
+	if receipt.Task != "" && err == nil {
+		run, err = view.followTask(watching, receipt.Task, run)
+	}
 	switch {
+	case watching.Err() != nil && receipt.Task != "":
+		return run, cmp.Or[error](a.cancelTask(ctx, receipt.Task), interrupted)
 	case watching.Err() != nil:
 		return run, a.abandon(ctx, receipt.ID, interrupted)
 	case errors.Is(err, syscall.EPIPE):

@@ -32,6 +32,9 @@ Exits 0 only if every run that it waited for is done.`,
 func (a *app) waitFor(ctx context.Context, ids []string) (unsuccessful []api.Run, err error) {
 	if len(ids) == 0 {
 		settled, err := a.client.Settle(ctx)
+		if err == nil {
+			err = a.reportTasks(ctx)
+		}
 		return settled.Unsuccessful, err
 	}
 	view := &runView{app: a}

@@ -61,3 +61,8 @@ func (c *Client) RetryTask(ctx context.Context, id string, retry Retry) (Task, e
 func (c *Client) CancelTask(ctx context.Context, id string) (Task, error) {
 	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/cancel", Empty{})
 }
+
+// Events returns the events that a run has had so far.
+func (c *Client) Events(ctx context.Context, id RunID) ([]Event, error) {
+	return call[[]Event](ctx, c, http.MethodGet, "/runs/"+id.String()+"/log", Empty{})
+}

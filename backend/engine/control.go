@@ -86,6 +86,9 @@ func (e *Engine) Attach(ctx context.Context, id api.RunID, caller api.Caller) (a
 	if !ok {
 		return api.Attachable{}, cmp.Or(err, api.Refuse("%s has no terminal UI", run.Provider))
 	}
+	if job, err := e.Store.Job(ctx, run.Thread); err == nil {
+		run.Dir = e.Home.Worktree(job.Task)
+	}
 	cmd := program.Interactive(run.Session, run.Dir)
 	return api.Attachable{Command: append([]string{cmd.Path}, cmd.Args[1:]...), Env: cmd.Env, Dir: run.Dir, Lock: e.Home.ThreadLock(run.Thread)}, nil
 }

@@ -33,7 +33,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if e.isWatched(run.Thread) {
 		return nil
 	}
-	if run.Type == api.CommandRun || run.Turn.V != nil {
+	if run.Type == api.CommandRun || run.OnlyChecks() || run.Turn.V != nil {
 		return e.start(ctx, p, run, func(*store.Run) {})
 	}
 	env, err := e.Store.Env(ctx, run.ID)

@@ -15,6 +15,9 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	if err != nil {
 		return api.Receipt{}, err
 	}
+	if run.Type == api.TaskRun {
+		return e.retryTaskRun(ctx, run, retry)
+	}
 	if run.State == api.Running {
 		return api.Receipt{}, api.Refuse("run %s is running; `eki cancel %[1]s` stops it", run.ID)
 	}

@@ -39,6 +39,9 @@ func (e *Engine) Submit(ctx context.Context, sub api.Submission) (api.Receipt, e
 	if err != nil {
 		return api.Receipt{}, err
 	}
+	if wantsBranch(sub, d) {
+		return e.submitOneOff(ctx, p, sub, d)
+	}
 	return e.enqueue(ctx, d)
 }
 

@@ -87,7 +87,7 @@ func (it *item) move(ctx context.Context, to git.Span) (stuck string, err error)
 	if holder == it.tree.Dir {
 		// A submodule that lags, or a file that is no longer ignored, must not pass for a hand fix.
 		it.did = append(it.did, it.tree.FillSubmodules(ctx)...)
-		_, err = it.tree.Disown(ctx, true)
+		_, err = it.tree.Disown(ctx, git.Uncommitted{}, true)
 	}
 	return "", err
 }

@@ -35,6 +35,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	} {
 		mux.Handle(pattern, handler)
 	}
+	addTaskRoutes(mux, e)
 	return mux
 }
 

@@ -117,6 +117,9 @@ func (b TaskBatch) Run(t api.Task, work Work) Run {
 	return run
 }
 
+// OnlyChecks reports whether the run is a task's CheckWork, which needs no provider.
+func (r *Run) OnlyChecks() bool { return r.Type == api.TaskRun && r.Demand.V.Intent.Kind == "" }
+
 // countFailure holds a batch whose tasks keep failing for one reason. Their retries still run,
 // and one that succeeds shows that the cause was not common to all.
 func (tx *Tx) countFailure(ctx context.Context, task string, outcome Outcome) error {

@@ -19,12 +19,3 @@ func setenv(env []string, pairs ...string) []string {
 	}
 	return append(unsetenv(env, names...), pairs...)
 }
-
-// shellQuote makes text one word for sh.
-func shellQuote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

@@ -96,7 +96,7 @@ func guardedEnv(env []string, folder string, config git.Config, settings []setti
 			settings = append(settings, setting{key, ""})
 		}
 	}
-	ssh := cmp.Or(environ.Get(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), shellQuote(cmp.Or(environ.Get(env, "GIT_SSH"), "ssh")))
+	ssh := cmp.Or(environ.Get(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), environ.ShellWords(cmp.Or(environ.Get(env, "GIT_SSH"), "ssh")))
 	env = unsetenv(env, "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITLAB_ACCESS_TOKEN", "SSH_AUTH_SOCK", "GIT_ASKPASS", "SSH_ASKPASS")
 	env = setenv(env, fmt.Sprintf(
 		`GIT_SSH_COMMAND=eki_ssh() { case "$*" in *receive-pack*) echo '%s' >&2; return 1;; esac; %s "$@"; }; eki_ssh`, pushRefusal, ssh))

@@ -52,13 +52,13 @@ func writeHooks(folder, own, commonDir, branch string) ([]setting, error) {
 	entries, _ := os.ReadDir(own) // most repositories have no hooks, and some no folder
 	for _, entry := range entries {
 		if path := filepath.Join(own, entry.Name()); filepath.Ext(path) == "" && executable(path) {
-			scripts[entry.Name()] = "EKI_IN_HOOK=1 exec " + shellQuote(path) + ` "$@"`
+			scripts[entry.Name()] = "EKI_IN_HOOK=1 exec " + environ.ShellWords(path) + ` "$@"`
 		}
 	}
 	scripts["pre-push"] = "echo '" + pushRefusal + "' >&2; exit 1"
 	if branch != "" {
 		scripts["reference-transaction"] = fmt.Sprintf(refHook,
-			shellQuote("refs/heads/"+branch), shellQuote(commonDir), shellQuote(filepath.Join(own, "reference-transaction")))
+			environ.ShellWords("refs/heads/"+branch), environ.ShellWords(commonDir), environ.ShellWords(filepath.Join(own, "reference-transaction")))
 	}
 	hooks, include := filepath.Join(folder, "hooks"), filepath.Join(folder, "config")
 	if err := os.Mkdir(hooks, 0o700); err != nil {

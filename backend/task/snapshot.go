@@ -85,7 +85,7 @@ func (s *Snapshot) Edits(ctx context.Context) (Edits, error) {
 		}
 		edits.Files = append(edits.Files, pair[0]+" "+pair[1])
 		if pair[0] != "A" && !slices.Contains(skipped, pair[1]) {
-			old = append(old, shellQuote(pair[1]))
+			old = append(old, environ.ShellWords(pair[1]))
 		}
 	}
 	edits.Restore = s.restoreCommand(after, old)
@@ -93,7 +93,7 @@ func (s *Snapshot) Edits(ctx context.Context) (Edits, error) {
 }
 
 func (s *Snapshot) restoreCommand(after string, quoted []string) string {
-	program := "git -C " + shellQuote(s.Root)
+	program := "git -C " + environ.ShellWords(s.Root)
 	restore := fmt.Sprintf("%s --literal-pathspecs restore --source=%.12s", program, s.Commit)
 	switch {
 	case len(quoted) == 0:

@@ -68,6 +68,11 @@ func (a *attempt) progress(ctx context.Context) (string, error) {
 	if a.id.Number > 1 {
 		runs = append(slices.Clone(runs), a.run.ID)
 	}
+	return a.activity(ctx, runs)
+}
+
+// activity is the end of what an agent said and did in some runs, or "" if it used no tool.
+func (a *attempt) activity(ctx context.Context, runs []api.RunID) (string, error) {
 	var note strings.Builder
 	usedTools := false
 	for _, id := range runs {

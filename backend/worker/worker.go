@@ -95,8 +95,11 @@ func (a *attempt) work(ctx context.Context) error {
 }
 
 func (a *attempt) job(ctx context.Context) ending {
-	if a.run.Type == api.CommandRun {
+	switch a.run.Type {
+	case api.CommandRun:
 		return a.runCommand(ctx)
+	case api.TaskRun:
+		return a.runTask(ctx)
 	}
 	return a.runAsk(ctx)
 }

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"eki/backend/api"
+	"eki/backend/git"
+	"eki/backend/plan"
+	"eki/backend/route"
+	"eki/backend/store"
+)
+
+// wantsBranch keeps background work out of the user's own files, unless they say otherwise.
+func wantsBranch(sub api.Submission, d draft) bool {
+	if sub.Branch != nil {
+		return *sub.Branch
+	}
+	_, inRepo := git.Locate(d.run.Checkout)
+	return sub.Background && d.run.Checkout != "" && inRepo && d.run.Demand.V.Intent.Kind == api.CodeKind
+}
+
+// submitOneOff queues an ask as a task of its own.
+func (e *Engine) submitOneOff(ctx context.Context, p *pass, sub api.Submission, d draft) (api.Receipt, error) {
+	checkout, ok := git.Locate(d.run.Dir)
+	if !ok || d.run.Dir == "" {
+		return api.Receipt{}, api.Refuse("--branch needs a git repository, and %s is not in one", d.run.Dir)
+	}
+	brief, err := e.oneOffBrief(ctx, &d, checkout.Root)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	d.run.Demand.V.Intent = route.Widen(d.run.Demand.V.Intent, api.NeedsTools)
+	s, err := e.newShift(ctx, p, d, checkout.Root, "")
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	var id string
+	add := func(tx *store.Tx) (err error) {
+		id, err = tx.AddOneOff(ctx, checkout.Root, sub.Token, oneOffName(brief.Title), brief.Title)
+		return err
+	}
+	err = e.startShift(ctx, s, func(tx *store.Tx) ([]api.Task, error) {
+		if err := add(tx); err != nil {
+			return nil, err
+		}
+		path, tasks := e.Home.TaskFile(id), []api.Task{{ID: id}}
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return nil, err
+		}
+		if err := renameio.WriteFile(path, []byte(brief.Render()), 0o600); err != nil {
+			return nil, err
+		}
+		return tasks, e.readChecks(s, tasks)
+	})
+	if err == nil && id == "" { // the request has been sent before
+		err = e.Store.Write(ctx, add)
+	}
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	t, err := e.Store.Task(ctx, id)
+	said := fmt.Sprintf("this is task %s, on a branch of its own, so your files stay as they are; `eki review %[1]s` shows its work", id)
+	if sub.Branch == nil {
+		said += " (--branch=false works in place)"
+	}
+	return api.Receipt{ID: t.Run, Task: id, Notes: append([]string{said}, s.notes...)}, err
+}
+
+// oneOffBrief moves what does not belong in a task.md, such as the conversation so far, to the draft's attachments.
+func (e *Engine) oneOffBrief(ctx context.Context, d *draft, root string) (plan.Brief, error) {
+	const longest = 72
+	text := strings.TrimSpace(d.request.Text)
+	line, _, _ := strings.Cut(cmp.Or(text, d.run.Title), "\n")
+	brief := plan.Brief{Title: title(line), Done: text}
+	if runes := []rune(brief.Title); len(runes) > longest {
+		brief.Title = string(runes[:longest-1]) + "…"
+	}
+	if len(text) > plan.MaxBytes {
+		brief.Done, d.request.Files = "See the attached request.", append(d.request.Files, api.File{Name: "request", Text: text})
+	}
+	if dir, _ := filepath.EvalSymlinks(d.run.Dir); dir != root {
+		brief.Done += "\n\nThis was asked from the folder " + strings.TrimPrefix(dir, root+"/") + "."
+	}
+	if d.run.Thread == 0 {
+		return brief, nil
+	}
+	earlier, err := e.Store.Thread(ctx, d.run.Thread)
+	for _, run := range earlier {
+		request, err := e.Store.Request(ctx, run.ID)
+		if err != nil {
+			return brief, err
+		}
+		d.request.Files = append(append(d.request.Files, request.Files...),
+			api.File{Name: "earlier in the conversation", Text: "User: " + request.Text + "\n\nAssistant: " + run.Answer})
+	}
+	return brief, err
+}
+
+func oneOffName(title string) string {
+	words := strings.Split(plan.Slug(title), "-")
+	return cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "ask")
+}

@@ -1,0 +1,153 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"eki/backend/api"
+	"eki/backend/git"
+	"eki/backend/proc"
+	"eki/backend/task"
+)
+
+// report is an agent's structured result.
+type report struct {
+	api.TaskResult
+	CommitMessage string `json:"commit_message"`
+}
+
+// readReport takes an answer in plain words for the summary: the work is judged by git and the check.
+func readReport(answer string) report {
+	var r report
+	if json.Unmarshal([]byte(answer), &r) != nil {
+		r = report{TaskResult: api.TaskResult{Summary: answer}}
+	}
+	r.Question = strings.TrimSpace(r.Question)
+	if slices.Contains([]string{"none", "n/a", "null", "no", "-"}, strings.ToLower(strings.Trim(r.Question, ".()"))) {
+		r.Question = ""
+	}
+	return r
+}
+
+// finish turns the agent's work into a checked commit. It can be cut off anywhere and repeated.
+func (j *taskJob) finish(ctx context.Context, answer string) (ending, error) {
+	r := readReport(answer)
+	if err := j.change(ctx, func(t *api.Task) { t.Result = &r.TaskResult }); err != nil {
+		return nil, err
+	}
+	if r.Question != "" {
+		return j.succeed(api.TaskQuestion, r.Question), nil
+	}
+	if j.done.Committed == "" {
+		if err := j.commit(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	if err := j.check(ctx, git.Uncommitted{}, true); err != nil {
+		return nil, err
+	}
+	return j.succeed(api.TaskReady, r.Summary), nil
+}
+
+func (j *taskJob) commit(ctx context.Context, r report) error {
+	if astray := j.tree.Astray(ctx); astray != "" {
+		return failed("", "%s", astray).retried(true)
+	}
+	if marked := j.tree.Unresolved(j.task.Conflicts); len(marked) > 0 {
+		return failed("", "conflict markers are left in %s", strings.Join(marked, ", "))
+	}
+	if err := j.tree.ClearLocks(); err != nil {
+		return err
+	}
+	message := cmp.Or(strings.TrimSpace(r.CommitMessage), strings.TrimSpace(j.task.Title+"\n\n"+r.Summary))
+	head, err := j.shell.Commit(ctx, message+"\n")
+	if rejected, ok := errors.AsType[*task.HookError](err); ok {
+		return j.commandFailed("the commit was rejected: the "+rejected.Hook+" hook", rejected.Ran)
+	}
+	if err != nil {
+		return err
+	}
+	proc.KillPoint("task-committed")
+	if err := j.adopt(ctx, head); err != nil {
+		return err
+	}
+	j.done.Committed = head
+	return j.saveMilestones()
+}
+
+// adopt makes a commit the task's head, if it holds work that builds on the task's base.
+func (j *taskJob) adopt(ctx context.Context, head string) error {
+	switch builds, err := j.tree.Repo().IsAncestor(ctx, j.task.Base, head); {
+	case err != nil:
+		return err
+	case !builds:
+		return failed("", "the agent rewrote history from before its task").retried(true)
+	}
+	changed, warnings, err := j.shell.Inspect(ctx, j.task.Base, head)
+	if changed && head == j.task.Head && j.job.Work.V.Keeps() {
+		j.note("the agent changed nothing this time")
+	}
+	err = errors.Join(err, j.warn(ctx, warnings...), j.tree.Pin(ctx, j.task.Base, head),
+		j.change(ctx, func(t *api.Task) { t.Head, t.Conflicts = head, nil }))
+	if err == nil && !changed {
+		return failed("", "no change: the agent changed nothing")
+	}
+	return err
+}
+
+// check runs the task's check on its head. With restore set, it puts back tracked files that the check rewrote.
+func (j *taskJob) check(ctx context.Context, before git.Uncommitted, restore bool) error {
+	if j.task.Check == "" {
+		j.note("unchecked: the task has no check")
+		return nil
+	}
+	j.events.Add(api.Event{Kind: api.ToolEvent, Text: "check: " + j.task.Check})
+	ran, err := j.shell.Run(ctx, "check", j.task.Check)
+	proc.KillPoint("task-check")
+	if err := errors.Join(err, j.family().Sweep()); err != nil {
+		return err
+	}
+	rewritten, err := j.tree.Disown(ctx, before, false)
+	if err == nil && restore {
+		err = j.tree.Restore(ctx, j.task.Head, rewritten)
+	}
+	result := &api.CheckResult{Commit: j.task.Head, Passed: ran.Passed(), ExitCode: ran.ExitCode, Seconds: ran.Took.Seconds(), Output: ran.Tail}
+	if err := errors.Join(err, j.change(ctx, func(t *api.Task) { t.Checked = result })); err != nil || ran.Passed() {
+		return err
+	}
+	return j.commandFailed("the check `"+j.task.Check+"`", ran)
+}
+
+func (j *taskJob) checkAgain(ctx context.Context) (ending, error) {
+	before, err := j.tree.Uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if before.Head != j.task.Head {
+		return nil, failed("", "its branch moved before the check could run; `eki review %s` takes that in", j.task.ID)
+	}
+	if err := j.check(ctx, before, false); err != nil {
+		return nil, err
+	}
+	switch {
+	case j.task.Accepted != j.task.Head:
+		return j.succeed(api.TaskReady, ""), nil
+	case j.job.Work.V.Was == api.TaskPromoted:
+		return j.succeed(api.TaskPromoted, ""), nil
+	}
+	return j.succeed(api.TaskAccepted, ""), nil
+}
+
+func (j *taskJob) commandFailed(name string, ran task.Ran) error {
+	reason := name + " " + ran.Problem()
+	if ran.Tail != "" {
+		j.note("%s:\n%s", reason, ran.Tail)
+		reason += fmt.Sprintf(" (%s)", clip(strings.TrimSpace(ran.Tail[strings.LastIndexByte(ran.Tail, '\n')+1:]), 160))
+	}
+	return failed(ran.Tail, "%s", reason).retried(!ran.TimedOut)
+}

@@ -1,0 +1,184 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"eki/backend/api"
+	"eki/backend/git"
+	"eki/backend/plan"
+	"eki/backend/proc"
+	"eki/backend/store"
+)
+
+// prepare leaves a worktree that is set up and guarded. It can be cut off anywhere and repeated.
+func (j *taskJob) prepare(ctx context.Context) error {
+	fresh := j.job.Work.V.Kind == store.FreshWork && !j.done.Prepared
+	if !j.done.Prepared {
+		if err := j.readBrief(); err != nil {
+			return err
+		}
+	}
+	if j.task.Branch != "" && (fresh || j.id.Number > 1 || len(j.request.Earlier) > 0) {
+		if err := j.tree.ClearLocks(); err != nil {
+			return err
+		}
+	}
+	open := j.reopen
+	if fresh {
+		open = j.startAfresh
+	}
+	if err := open(ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(j.startAudit(ctx), j.guard(ctx)); err != nil {
+		return err
+	}
+	if !j.tree.Furnished() {
+		if err := j.furnish(ctx, fresh); err != nil {
+			return err
+		}
+	}
+	j.done.Prepared = true
+	return j.saveMilestones()
+}
+
+// readBrief copies task.md into the run, so that an edit during the attempt changes nothing in it.
+func (j *taskJob) readBrief() error {
+	data, err := os.ReadFile(j.home.TaskFile(j.task.ID))
+	if err != nil {
+		return failed("", "%v; `eki edit %s` writes it again", err, j.task.ID)
+	}
+	fields, text, err := plan.ParseBrief(data)
+	if err != nil {
+		return failed("", "%v; `eki edit %s` opens it", err, j.task.ID)
+	}
+	j.task.Title, j.task.Check = fields.Title, cmp.Or(fields.Check, j.batch.Check)
+	return os.WriteFile(j.file("task.md"), []byte(text), 0o600)
+}
+
+func (j *taskJob) reopen(ctx context.Context) error {
+	if _, err := j.tree.Open(ctx); err != nil {
+		return err
+	}
+	brief := j.task
+	return j.change(ctx, func(t *api.Task) { t.Title, t.Check, t.Worktree = brief.Title, brief.Check, j.tree.Dir })
+}
+
+func (j *taskJob) startAfresh(ctx context.Context) error {
+	base, err := j.findBase(ctx)
+	if err != nil {
+		return err
+	}
+	brief := j.task
+	if j.tree.Branch == "" {
+		if j.tree.Branch, err = j.tree.FreeBranch(ctx); err != nil {
+			return err
+		}
+	}
+	// Stored before the branch exists, or after a crash it would be taken for somebody else's.
+	counted := j.job.Work.V.Counted
+	j.job.Work.V.Counted = true
+	err = j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
+		return errors.Join(tx.MarkStale(ctx, brief.ID, brief.ID+" was done again"), j.changeIn(ctx, tx, func(t *api.Task) {
+			t.Title, t.Check, t.Branch, t.Worktree, t.Base, t.Head = brief.Title, brief.Check, j.tree.Branch, j.tree.Dir, base, base
+			t.Result, t.Checked, t.Conflicts, t.Stale = nil, nil, nil, ""
+			if !counted {
+				t.Attempts++
+			}
+		}))
+	})
+	if err != nil {
+		return err
+	}
+	kept, err := j.tree.Start(ctx, base)
+	if kept != "" {
+		j.note("the earlier work is kept in %s", kept)
+	}
+	j.note("branch %s, from %.10s, in %s", j.tree.Branch, base, j.tree.Dir)
+	return err
+}
+
+// findBase returns the origin for a root of the graph, and otherwise its parent's branch or a join of them all.
+func (j *taskJob) findBase(ctx context.Context) (string, error) {
+	if len(j.task.After) == 0 {
+		return j.task.Origin, nil
+	}
+	repo, tips := j.tree.Shared(), make([]string, len(j.task.After))
+	for i, id := range j.task.After {
+		parent, err := j.store.Task(ctx, id)
+		if err != nil {
+			return "", err
+		}
+		if !parent.State.Finished() || parent.Stale != "" {
+			return "", &taskFailure{id + " is no longer ready", store.Outcome{State: api.TaskBlocked}}
+		}
+		if tips[i], err = repo.Resolve(ctx, "refs/heads/"+parent.Branch); err != nil {
+			return "", err
+		}
+		tips[i] = cmp.Or(tips[i], parent.Head)
+	}
+	base, err := repo.Join(ctx, tips...)
+	conflict, ok := errors.AsType[*git.ConflictError](err)
+	if !ok {
+		return base, err
+	}
+	if err := j.change(ctx, func(t *api.Task) { t.Conflicts, t.Base, t.Head = conflict.Files, "", "" }); err != nil {
+		return "", err
+	}
+	return "", &taskFailure{fmt.Sprintf("its parents %s have a %v; `eki resolve %s` fixes that by hand, and with --agent the agent does",
+		strings.Join(j.task.After, " and "), conflict, j.task.ID), store.Outcome{State: api.TaskConflict}}
+}
+
+func (j *taskJob) guard(ctx context.Context) (err error) {
+	if j.shell, err = j.tree.Shell(ctx, j.setup.env); err != nil {
+		return err
+	}
+	j.shell.Limit, j.shell.Logs = minutes(j.setup.config.Budget.CheckMinutes), j.file("")
+	if j.setup.config.Provider[j.run.Provider].Sandboxed() {
+		j.shell.Sandbox = j.confinement()
+	}
+	return nil
+}
+
+func minutes(n float64) time.Duration { return time.Duration(n * float64(time.Minute)) }
+
+func (j *taskJob) furnish(ctx context.Context, fresh bool) error {
+	if err := j.warn(ctx, j.tree.FillSubmodules(ctx)...); err != nil {
+		return err
+	}
+	if j.batch.Setup != "" {
+		if err := errors.Join(j.runSetup(ctx, fresh), j.guard(ctx)); err != nil { // it may have installed hooks
+			return err
+		}
+	}
+	return j.tree.MarkFurnished()
+}
+
+func (j *taskJob) runSetup(ctx context.Context, fresh bool) (err error) {
+	var before git.Uncommitted
+	if !fresh {
+		if before, err = j.tree.Uncommitted(ctx); err != nil {
+			return err
+		}
+	}
+	j.events.Add(api.Event{Kind: api.ToolEvent, Text: "setup: " + j.batch.Setup})
+	shell := j.shell
+	if fresh && len(j.task.After) == 0 && !j.store.WrittenByAgent(ctx, j.task.Base) {
+		shell = shell.Trusted(j.setup.env)
+	}
+	ran, err := shell.Run(ctx, "setup", j.batch.Setup)
+	proc.KillPoint("task-setup")
+	if err := errors.Join(err, j.family().Sweep()); err != nil {
+		return err
+	}
+	if _, err := j.tree.Disown(ctx, before, true); err != nil || ran.Passed() {
+		return err
+	}
+	return j.commandFailed("the setup `"+j.batch.Setup+"`", ran)
+}
