@@ -7,6 +7,8 @@ type Config struct {
 	Discover bool     `toml:"discover"`
 	Parallel int      `toml:"parallel"` // slots for commands, tasks and background runs
 	Trust    []string `toml:"trust"`    // repositories whose own agent settings are loaded
+	Notify   bool     `toml:"notify"`   // the menu announces answers, and tasks that need the user
+	Hotkey   string   `toml:"hotkey"`   // opens the quick-ask panel on a Mac; empty is none
 
 	Provider map[string]Provider `toml:"provider"`
 	Route    Route               `toml:"route"`
@@ -116,6 +118,7 @@ func Default() Config {
 	return Config{
 		Discover: true,
 		Parallel: 4,
+		Hotkey:   "ctrl+cmd+e",
 		Route:    Route{NearLimitPercent: 80, ReservePercent: 20},
 		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, MemoryPressure: "high", FreeMemoryGB: 0.5, FreeDiskGB: 5},
 		Budget:   Budget{Task: 10, Batch: 50, Daily: 5, Minutes: 90, CheckMinutes: 30},

@@ -28,6 +28,7 @@ type Engine struct {
 
 	changes   changes
 	providers providers
+	sightings sightings
 	room      room
 	wake      chan struct{}
 

@@ -72,6 +72,7 @@ func (e *Engine) providersChanged() {
 	e.providers.mu.Lock()
 	clear(e.providers.looks)
 	e.providers.mu.Unlock()
+	e.sightings.expire()
 	if err := e.unpark(context.Background(), true); err != nil {
 		slog.Error("wake waiting runs", "error", err)
 	}

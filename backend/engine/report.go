@@ -9,6 +9,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/environ"
+	"eki/backend/provider"
 	"eki/backend/store"
 )
 
@@ -125,6 +126,10 @@ func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, err
 	if err != nil {
 		return api.Status{}, err
 	}
+	return e.status(ctx, o, e.findProviders(&o.pass, environ.ForAgent(caller.Env).Plain))
+}
+
+func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found) (_ api.Status, err error) {
 	status := api.Status{Running: len(o.running), Paused: o.paused, EnginePID: os.Getpid(), Version: api.Version}
 	if o.problem != nil {
 		status.Problem = o.problem.Error()
@@ -132,7 +137,7 @@ func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, err
 	status.Gate = e.gate(&o.pass).Gate
 	var countErr error
 	status.Queued, countErr = e.Store.CountQueued(ctx)
-	status.Providers, err = e.withUsage(ctx, e.findProviders(&o.pass, environ.ForAgent(caller.Env).Plain))
+	status.Providers, err = e.withUsage(ctx, found)
 	return status, cmp.Or(countErr, err)
 }
 

@@ -20,6 +20,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /status":            serve(e.Status),
+		"GET /overview":          serve(e.Overview),
 		"GET /changes":           serveChanges(e),
 		"GET /settled":           serve(e.Settle),
 		"PUT /paused":            serve(setPaused(e)),

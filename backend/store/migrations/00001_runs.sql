@@ -50,6 +50,7 @@ CREATE INDEX runs_queued ON runs (lane, not_before, id) WHERE state = 'queued';
 CREATE INDEX runs_running ON runs (id) WHERE state = 'running';
 CREATE INDEX runs_unsuccessful ON runs (ended_at) WHERE state IN ('failed', 'cancelled', 'interrupted');
 CREATE INDEX asks_by_thread ON runs (thread) WHERE type = 'ask';
+CREATE INDEX asks_by_end ON runs (ended_at) WHERE type = 'ask' AND ended_at IS NOT NULL;
 CREATE INDEX asks_by_dir ON runs (dir) WHERE type = 'ask';
 
 CREATE TABLE requests (
