@@ -97,11 +97,11 @@ func guardedEnv(env []string, folder string, config git.Config, settings []setti
 		}
 	}
 	ssh := cmp.Or(environ.Get(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), environ.ShellWords(cmp.Or(environ.Get(env, "GIT_SSH"), "ssh")))
-	env = unsetenv(env, "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITLAB_ACCESS_TOKEN", "SSH_AUTH_SOCK", "GIT_ASKPASS", "SSH_ASKPASS")
+	env = unsetenv(env, credentialVars()...)
 	env = setenv(env, fmt.Sprintf(
 		`GIT_SSH_COMMAND=eki_ssh() { case "$*" in *receive-pack*) echo '%s' >&2; return 1;; esac; %s "$@"; }; eki_ssh`, pushRefusal, ssh))
 	// Without a token in the environment, gh and glab would ask the keychain for the real one.
-	env = setenv(env, "GIT_TERMINAL_PROMPT=0",
+	env = setenv(env, "GIT_TERMINAL_PROMPT=0", remoteHostsVar+"="+remoteHosts(config),
 		"GH_TOKEN=withheld-by-eki", "GH_ENTERPRISE_TOKEN=withheld-by-eki", "GITLAB_TOKEN=withheld-by-eki",
 		"GH_CONFIG_DIR="+filepath.Join(folder, "gh"))
 	return withSettings(env, settings)

@@ -82,3 +82,14 @@ func TestATaskMovesOnlyItsOwnBranch(t *testing.T) {
 		t.Errorf("refs are now\n%s\nwere\n%s", after, before)
 	}
 }
+
+func TestARemotesHostIsNeverReachable(t *testing.T) {
+	r := gitrepo.New(t)
+	r.Git("remote", "add", "origin", "git@Forge.invalid:me/x")
+	r.Git("remote", "add", "work", "work:x")
+	r.Git("config", "url.https://git.work.invalid:8443/.insteadOf", "work:")
+	env := must(Guard(t.Context(), r.Dir, t.TempDir(), r.Env))
+	if got := Reachable([]string{"forge.invalid", "*.work.invalid", "registry.invalid"}, env); strings.Join(got, " ") != "registry.invalid" {
+		t.Errorf("%q can be reached", got)
+	}
+}

@@ -51,7 +51,7 @@ func (s *Shell) jail(env, more []string) (jail, error) {
 		os.Remove(temp)
 		return jail{}, err
 	}
-	go proxy{hosts: s.Sandbox.Hosts, env: env}.serve(listener)
+	go proxy{hosts: Reachable(s.Sandbox.Hosts, env), env: env}.serve(listener)
 	j := jail{close: func() { listener.Close(); _ = removeAll(temp) }}
 	rules := s.rules(env, append(more, temp))
 	if runtime.GOOS == "darwin" {

@@ -46,9 +46,7 @@ func (p proxy) relay(client net.Conn) error {
 		return err
 	}
 	host := strings.ToLower(req.URL.Hostname())
-	if !slices.ContainsFunc(p.hosts, func(allowed string) bool {
-		return host == allowed || strings.HasPrefix(allowed, "*.") && strings.HasSuffix(host, allowed[1:])
-	}) {
+	if !slices.ContainsFunc(p.hosts, func(pattern string) bool { return covers(pattern, host) }) {
 		return fmt.Errorf("%s is not in allow under [sandbox]", host)
 	}
 	tunnel := req.Method == http.MethodConnect

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"eki/backend/config"
 	"eki/backend/provider"
 	"eki/backend/store"
+	"eki/backend/task"
 )
 
 // A wall clock this far ahead of the monotonic one means that the machine slept.
@@ -42,6 +44,9 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 		return *a.run.Turn.V, nil
 	}
 	settings := setup.config.Provider[a.run.Provider]
+	settings.Env = maps.Clone(settings.Env)
+	maps.DeleteFunc(settings.Env, func(name, _ string) bool { return task.UndoesGuard(name) })
+	req.Sandbox.Hosts = task.Reachable(req.Sandbox.Hosts, setup.env)
 	agent, err := provider.Open(ctx, a.run.Target.V, settings, setup.env)
 	if err != nil {
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil
