@@ -21,6 +21,7 @@ type app struct {
 	home     config.Home
 	client   *api.Client
 	json     bool // --json
+	yes      bool // --yes
 	parsed   bool // an error from now on is not one of usage
 }
 

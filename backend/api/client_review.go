@@ -77,3 +77,9 @@ func (c *Client) Merged(ctx context.Context, id, landed string) error {
 func (c *Client) Clean(ctx context.Context, how Cleaning) ([]Litter, error) {
 	return call[[]Litter](ctx, c, http.MethodPost, "/clean", how)
 }
+
+// AsUser fails if the caller was started by a queued run.
+func (c *Client) AsUser(ctx context.Context) error {
+	_, err := call[Empty](ctx, c, http.MethodGet, "/user", Empty{})
+	return err
+}

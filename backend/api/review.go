@@ -53,6 +53,8 @@ type Progress struct {
 	Task Task     `json:"task"`
 	Did  []string `json:"did"`
 	Wait RunID    `json:"wait,omitzero"`
+	// Early means that a parent is not ready, so the task may yet change.
+	Early bool `json:"early,omitempty"`
 	// Changed means that nothing was accepted, because the task is no longer what the user saw.
 	Changed bool `json:"changed,omitempty"`
 }

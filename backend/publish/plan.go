@@ -52,7 +52,7 @@ func hold(format string, args ...any) error { return heldError(fmt.Sprintf(forma
 // walk gives visit each chosen task that may go, parents first, and notes why the others may not.
 func (p *Plan) walk(chosen []string, visit func(api.Candidate) error) error {
 	states, going := map[string]api.TaskState{}, map[string]bool{}
-	wanted := p.stack.withAncestors(chosen)
+	wanted := p.stack.WithAncestors(chosen)
 	for _, candidate := range p.stack.Tasks {
 		task := candidate.Task
 		states[task.ID], going[task.ID] = task.State, task.State == api.TaskMerged
@@ -99,8 +99,8 @@ func eligible(candidate api.Candidate, states map[string]api.TaskState, going ma
 	return nil
 }
 
-// withAncestors is the chosen tasks and all that they come after. Choosing none chooses all.
-func (s Stack) withAncestors(chosen []string) map[string]bool {
+// WithAncestors is the chosen tasks and all that they come after. Choosing none chooses all.
+func (s Stack) WithAncestors(chosen []string) map[string]bool {
 	wanted := map[string]bool{}
 	for _, candidate := range slices.Backward(s.Tasks) {
 		if task := candidate.Task; wanted[task.ID] || len(chosen) == 0 || slices.Contains(chosen, task.ID) {

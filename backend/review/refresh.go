@@ -50,8 +50,11 @@ func (d Desk) Refresh(ctx context.Context, id string, how api.Refresh) (api.Prog
 		}
 		progress.Did = append(progress.Did, it.did...)
 	}
-	progress.Task, err = d.Store.Task(ctx, id)
-	return progress, err
+	if g, err = d.graph(ctx); err != nil {
+		return progress, err
+	}
+	progress.Task, progress.Early = g.tasks[id], g.waitsFor(g.tasks[id]) != ""
+	return progress, nil
 }
 
 func (g *graph) looksSettled(t api.Task, tips map[string]string) bool {

@@ -37,6 +37,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		mux.Handle(pattern, handler)
 	}
 	addTaskRoutes(mux, e)
+	addReviewRoutes(mux, e)
 	return mux
 }
 
