@@ -26,31 +26,31 @@ type Family struct {
 // Sweep ends the family, and returns once none of it is left.
 func (f Family) Sweep() error {
 	began := time.Now()
-	known := map[Identity]bool{f.Leader: true}
-	asked := map[int]bool{}
+	// Remembered, because a process may outlive the parent by which it was found.
+	var asked []Identity
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		members, err := f.members(known)
+		members, err := f.Members(asked...)
 		if err != nil || len(members) == 0 {
 			return err
 		}
 		if time.Since(began) > termGrace+killGrace {
-			return fmt.Errorf("process %d will not end", members[0].pid)
+			return fmt.Errorf("process %s will not end", members[0])
 		}
-		for _, p := range members {
-			// Remembered, because it may outlive the parent by which it was found.
-			known[p.identity()] = true
+		for _, member := range members {
 			if time.Since(began) > termGrace {
-				p.identity().Signal(syscall.SIGKILL)
-			} else if !asked[p.pid] {
-				asked[p.pid] = true
-				p.identity().Signal(syscall.SIGTERM)
+				member.Signal(syscall.SIGKILL)
+			} else if !slices.Contains(asked, member) {
+				asked = append(asked, member)
+				member.Signal(syscall.SIGTERM)
 			}
 		}
 		time.Sleep(pause)
 	}
 }
 
-func (f Family) members(known map[Identity]bool) ([]process, error) {
+// Members lists the family's live processes, counting those that are known to belong.
+func (f Family) Members(known ...Identity) ([]Identity, error) {
+	known = append([]Identity{f.Leader}, known...)
 	all, err := processes()
 	if err != nil {
 		return nil, fmt.Errorf("list processes: %w", err)
@@ -62,7 +62,7 @@ func (f Family) members(known map[Identity]bool) ([]process, error) {
 		env := environment(p.pid)
 		switch {
 		case p.pid == self || f.Spare != "" && slices.Contains(env, f.Spare):
-		case slices.Contains(env, f.Marker), known[p.identity()], f.Children && p.parent == self, f.Group != 0 && p.group == f.Group:
+		case slices.Contains(env, f.Marker), slices.Contains(known, p.identity()), f.Children && p.parent == self, f.Group != 0 && p.group == f.Group:
 			members = append(members, p)
 		default:
 			dependants[p.parent] = append(dependants[p.parent], p)
@@ -71,10 +71,12 @@ func (f Family) members(known map[Identity]bool) ([]process, error) {
 			}
 		}
 	}
+	var found []Identity
 	for i := 0; i < len(members); i++ {
 		pid := members[i].pid
+		found = append(found, members[i].identity())
 		members = append(members, dependants[pid]...)
 		delete(dependants, pid)
 	}
-	return members, nil
+	return found, nil
 }

@@ -12,6 +12,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
 	"eki/backend/task"
@@ -66,6 +67,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	req.Scratch, req.Started = a.scratch(), a.journal.started
 
 	result := agent.Run(ctx, req, a.events.AddFromAgent)
+	proc.KillPoint("turn-ended")
 	if result.End != agentkit.Interrupted {
 		err = a.keepTurn(ctx, result)
 	}
