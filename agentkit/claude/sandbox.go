@@ -109,6 +109,8 @@ const planted = `.bash_profile .bashrc .gitconfig .gitmodules .idea .mcp.json .p
 
 // expectPlaceholders also has git ignore them, or `git add -A` would fail inside the sandbox.
 func (l *launch) expectPlaceholders(ctx context.Context) error {
+	// Otherwise they would follow the agent into any folder that it changes to.
+	l.env = append(l.env, "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1")
 	var expected program.Placeholders
 	for _, folder := range slices.Compact(append([]string{l.checkout.MainRoot()}, l.checkout.Folders()...)) {
 		for name := range strings.FieldsSeq(planted) {
@@ -116,7 +118,7 @@ func (l *launch) expectPlaceholders(ctx context.Context) error {
 		}
 	}
 	if l.checkout.CommonDir != "" {
-		expected.Lock = filepath.Join(l.checkout.CommonDir, "config.lock")
+		expected.Shared = []string{filepath.Join(l.checkout.CommonDir, "config.lock")}
 	}
 	absent, err := l.folder.Expect(expected)
 	if err != nil {

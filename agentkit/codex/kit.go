@@ -18,7 +18,7 @@ import (
 func (l *launch) loadSkills() error {
 	var hidden []object
 	for _, skill := range []string{"stage", "decompose", "review", "promote"} { // eki's own, which queue work
-		hidden = append(hidden, object{"name": "eki:" + skill, "enabled": false}, object{"name": "eki-" + skill, "enabled": false})
+		hidden = append(hidden, object{"name": "eki:" + skill, "enabled": false})
 	}
 	l.set("skills.config", append(l.user.Skills.Config, hidden...))
 	if l.req.Access == agentkit.NoAccess || len(l.req.Skills) == 0 {
@@ -32,7 +32,7 @@ func (l *launch) loadSkills() error {
 		}
 	}
 	l.readable = append(l.readable, l.folder.Private("skills"))
-	l.system = append(l.system, program.SkillList(copies, "read the SKILL.md in its folder, and follow it"))
+	l.skills = program.SkillList(copies, "read the SKILL.md in its folder, and follow it")
 	return nil
 }
 

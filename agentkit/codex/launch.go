@@ -34,13 +34,13 @@ type launch struct {
 
 	args     []string
 	readable []string // below a hidden folder
-	system   []string
+	guidance string
+	skills   string
 }
 
 func (d dialect) Prepare(ctx context.Context, req agentkit.Request, folder program.Folder) (program.Launch, error) {
 	l := launch{req: req, folder: folder, settings: d.settings, user: readConfig(home(d.settings.Env))}
 	l.checkout = program.Locate(ctx, d.settings.Env, req.Dir)
-	l.system = []string{l.user.Instructions, req.System}
 	// A saved rule would run its command outside the sandbox, and a login shell would reset PATH.
 	l.args = []string{d.settings.Command, "exec", "--json", "--skip-git-repo-check", "--ignore-rules", "-C", req.Dir}
 	l.set("approval_policy", "never")
@@ -101,9 +101,7 @@ func (l *launch) loadProject() {
 		projects[folder] = object{"trust_level": level}
 	}
 	l.set("projects", projects)
-	l.system = append(l.system, l.checkout.Guidance(func(path string) bool {
-		return l.req.Trust && filepath.Base(path) == "AGENTS.md"
-	}))
+	l.guidance = l.checkout.Guidance(func(path string) bool { return l.req.Trust && filepath.Base(path) == "AGENTS.md" })
 }
 
 func (l *launch) attach() error {
@@ -125,13 +123,26 @@ func (l *launch) attach() error {
 	return errors.Join(problems...)
 }
 
-func (l *launch) finish() (program.Launch, error) {
-	prompt, system := l.req.Prompt, strings.ToValidUTF8(program.Paragraphs(l.system...), "\uFFFD")
-	if len(system) > maxArgument {
-		prompt = system + "\n\n" + prompt
-	} else if system != "" {
-		l.set("developer_instructions", system)
+// instruct returns the prompt. It takes in the instructions if they are too long for an argument,
+// and on a resume those that can change, as Codex would not send them again.
+func (l *launch) instruct() string {
+	current := program.Paragraphs(l.req.System, l.skills)
+	all := program.Paragraphs(l.user.Instructions, l.guidance, current)
+	if len(all) <= maxArgument {
+		l.set("developer_instructions", strings.ToValidUTF8(all, "\uFFFD"))
+		all = ""
 	}
+	if l.req.Session.ID != "" {
+		all = current
+	}
+	if all == "" {
+		return l.req.Prompt
+	}
+	return "<instructions>\n" + all + "\n</instructions>\n\n" + l.req.Prompt
+}
+
+func (l *launch) finish() (program.Launch, error) {
+	prompt := l.instruct()
 	if size := utf8.RuneCountInString(prompt); size > maxPrompt {
 		reason := fmt.Sprintf("the request has %d characters and %s takes %d: shorten it, or name another provider with --to", size, name, maxPrompt)
 		return program.Launch{}, program.Refusal{End: agentkit.TooLong, Reason: reason}

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -29,6 +30,7 @@ func (l *launch) confine(ctx context.Context) error {
 	}
 	files := object{}
 	profile := object{"extends": ":read-only", "filesystem": files}
+	var caches []string
 	if writes {
 		hosts := object{}
 		for _, host := range sandbox.Hosts {
@@ -36,9 +38,10 @@ func (l *launch) confine(ctx context.Context) error {
 		}
 		l.add("--enable", "network_proxy") // without it, the network would be open
 		profile["extends"], profile["network"] = ":workspace", object{"enabled": true, "allow_local_binding": true, "domains": hosts}
-		for _, root := range append(program.WritableFolders(sandbox), l.req.Dir) {
-			files[root] = "write"
-		}
+		caches, files[l.req.Dir] = program.WritableFolders(sandbox), "write"
+	}
+	for _, cache := range caches {
+		files[cache] = "write"
 	}
 	for _, hidden := range sandbox.Hidden {
 		files[hidden] = "deny"
@@ -48,7 +51,7 @@ func (l *launch) confine(ctx context.Context) error {
 	}
 	l.set("default_permissions", "eki")
 	l.set("permissions.eki", profile)
-	return l.expectPlaceholders()
+	return l.expectPlaceholders(caches)
 }
 
 // reveal opens a folder below a hidden one. Only "write" does that, so what is in it is then made read-only.
@@ -72,11 +75,14 @@ func (l *launch) checkSandbox(ctx context.Context) error {
 	return nil
 }
 
-// expectPlaceholders names the folders that the Linux sandbox makes, to keep commands from making them.
-func (l *launch) expectPlaceholders() error {
+// expectPlaceholders names the folders that the Linux sandbox makes, wherever commands may write.
+func (l *launch) expectPlaceholders(caches []string) error {
 	var expected program.Placeholders
 	for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
 		expected.Paths = append(expected.Paths, filepath.Join(l.req.Dir, name))
+		for _, folder := range append(caches, "/tmp", cmp.Or(program.Getenv(l.settings.Env, "TMPDIR"), "/tmp")) {
+			expected.Shared = append(expected.Shared, filepath.Join(folder, name))
+		}
 	}
 	_, err := l.folder.Expect(expected)
 	return err

@@ -64,8 +64,8 @@ const placeholdersFile = "placeholders.json"
 
 // Placeholders are the empty files and folders that a sandbox makes in order to mount over them.
 type Placeholders struct {
-	Paths []string `json:"paths"` // a folder comes after what is in it
-	Lock  string   `json:"lock"`  // shared with other turns in the same repository
+	Paths  []string `json:"paths"`  // a folder comes after what is in it
+	Shared []string `json:"shared"` // other turns make these too
 }
 
 // Expect records, for tidying, those of the paths that do not exist yet, and returns them.
@@ -77,12 +77,12 @@ func (f Folder) Expect(p Placeholders) ([]string, error) {
 	return p.Paths, f.Save(placeholdersFile, p)
 }
 
-// tidy leaves the lock alone after an orderly end: the tool has removed its own, so this one is in use.
+// tidy leaves shared paths alone after an orderly end: the tool has removed its own, so these are in use.
 func (f Folder) tidy(orderly bool) error {
 	var p Placeholders
 	f.Load(placeholdersFile, &p)
-	if !orderly && p.Lock != "" {
-		p.Paths = append(p.Paths, p.Lock)
+	if !orderly {
+		p.Paths = append(p.Paths, p.Shared...)
 	}
 	var problems []error
 	for _, path := range p.Paths {

@@ -119,3 +119,34 @@ func TestSkillAndServerAreHandedOver(t *testing.T) {
 		}
 	})
 }
+
+func TestResumedSessionFindsTheSkillsOfThisTurn(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		b.write(b.eki+"/skills/changelog/SKILL.md", "Newest entry first.\n")
+		req := b.request("hello")
+		req.Session = b.finish(req).session
+		req.Skills = []agentkit.Skill{{Name: "changelog", Description: "Writes release notes.", Dir: b.eki + "/skills/changelog"}}
+		b.model.SetScript(func(turn scripted.Turn) scripted.Reply {
+			if listed := listedSkill.FindStringSubmatch(turn.System + turn.Prompt()); listed != nil && turn.Results() == nil {
+				return scripted.Reply{Run: fmt.Sprintf("cat %q/SKILL.md", listed[1])}
+			}
+			return scripted.Say("ok")
+		})
+		b.finish(req)
+		b.has(b.results(), "Newest entry first.")
+	})
+}
+
+func TestEkisOwnPluginIsWithheld(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		for _, skills := range []string{b.home + "/.claude/skills", b.home + "/.agents/skills"} {
+			b.write(skills+"/mine/SKILL.md", "---\nname: my-own-skill\ndescription: my-own-skill helps.\n---\n")
+			if err := os.CopyFS(skills+"/eki", os.DirFS("../../../assets/skills")); err != nil {
+				b.Fatal(err)
+			}
+		}
+		b.finish(b.request("model: run true"))
+		b.has(b.lastTurn().System, "my-own-skill")
+		b.lacks(b.lastTurn().System, "eki:stage", "eki:decompose", "eki:review", "eki:promote")
+	})
+}

@@ -58,7 +58,7 @@ curl -sm 5 http://`+host.Addr().String()+`/
 echo "guarded: $(git config eki.guard) $GH_TOKEN $ANTHROPIC_API_KEY$CODEX_API_KEY"
 touch a.mine; echo "untracked: $(git status --short | xargs)."
 `)
-		req := b.request("model: run sh try.sh model: run curl -sm 5 --noproxy '' http://" + host.Addr().String())
+		req := b.request("model: run sh try.sh")
 		if b.name == "claude" {
 			req.Prompt += fmt.Sprintf(` model: tool Read {"file_path":"%[1]s/config.toml"} model: tool Write {"file_path":"%[1]s/new","content":"x"}`+
 				` model: tool Grep {"pattern":"private","path":"%[1]s","output_mode":"content"}`+
@@ -118,6 +118,30 @@ func TestBrokenSandboxFailsWithTheFix(t *testing.T) {
 		req.Sandbox = nil
 		if b.finish(req); !exists(b.repo + "/made") {
 			b.Error("the command did not run with the sandbox off")
+		}
+	})
+}
+
+func TestCommandsReachOnlyTheListedHosts(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		listener := must(net.Listen("tcp", "127.0.0.1:0"))
+		calls := b.countCalls(listener)
+		req := b.request("model: run curl -sm 20 --noproxy '' http://" + listener.Addr().String())
+		for want, host := range []string{"registry.test", "127.0.0.1"} {
+			req.Sandbox.Hosts = []string{host}
+			if b.finish(req); int(calls.Load()) != want {
+				b.Errorf("with %s listed, the server had %d calls: %s", host, calls.Load(), b.results())
+			}
+		}
+	})
+}
+
+func TestNothingIsLeftAfterAKillInASubfolder(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		b.write(b.repo+"/sub/file", "")
+		b.killWhen(b.request("model: run cd sub model: run touch ~/.cache/busy; sleep 100"), func() bool { return exists(b.home + "/.cache/busy") })
+		if got := b.sh(b.repo, "find . ~/.cache -mindepth 1 -name '.*' ! -path ./.git"); got != "" {
+			b.Errorf("left behind: %s", got)
 		}
 	})
 }
