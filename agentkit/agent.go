@@ -4,8 +4,12 @@ package agentkit
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 )
+
+// ErrOffline matches the error of a Probe whose server is not there, or not ready yet.
+var ErrOffline = errors.New("the server does not answer")
 
 // Agent is anything that can answer a request.
 type Agent interface {

@@ -4,6 +4,8 @@ package discover
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,6 +27,12 @@ type Server struct {
 	Type    string // the adapter: ollama or openai
 	URL     string
 	Profile agentkit.Profile
+}
+
+// Names reports whether Find could have given a server this name.
+func Names(name string) bool {
+	kind, _, _ := strings.Cut(name, "-")
+	return slices.Contains([]openai.Software{openai.Llama, openai.LMStudio, openai.MLX, openai.Ollama, openai.Other}, openai.Software(kind))
 }
 
 // Find probes all the addresses at once, and returns the servers in the order of their addresses.

@@ -9,6 +9,7 @@ import (
 
 	"eki/app/term"
 	"eki/backend/api"
+	"eki/backend/serve"
 )
 
 // Exit statuses, besides the one that `eki run` passes on.
@@ -29,10 +30,14 @@ func Main(args []string) int {
 	a := newApp()
 	var err error
 	// Every job starts a worker, so it does not wait for the command tree to be built.
-	if len(args) > 0 && args[0] == "worker" {
+	switch {
+	case len(args) > 0 && args[0] == "worker":
 		a.parsed = true
 		err = a.work(args[1:])
-	} else {
+	case len(args) > 0 && args[0] == serve.KeeperCommand:
+		a.parsed = true
+		err = serve.Keep(args[1:])
+	default:
 		err = a.execute(args)
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

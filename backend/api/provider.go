@@ -36,6 +36,7 @@ type Provider struct {
 	Type ProviderType `json:"type"`
 	Cost Cost         `json:"cost"`
 	agentkit.Profile
+	OnDemand bool `json:"on_demand,omitempty"` // its server is stopped, and starts when a run needs it
 
 	// Problem says why it takes no work, and what to do; empty if it is available.
 	Problem    string    `json:"problem"`

@@ -29,10 +29,12 @@ type Provider struct {
 	Env     map[string]string `toml:"env"`
 	Sandbox *bool             `toml:"sandbox"` // nil is true
 
-	URL      string   `toml:"url"`
-	Context  int      `toml:"context"` // tokens; 0 asks the server
-	Serve    []string `toml:"serve"`
-	MemoryGB float64  `toml:"memory_gb"`
+	URL         string   `toml:"url"`
+	Context     int      `toml:"context"` // tokens; 0 asks the server
+	Serve       []string `toml:"serve"`
+	MemoryGB    float64  `toml:"memory_gb"`
+	Vision      bool     `toml:"vision"`       // for a server that does not say, or is not running
+	IdleMinutes *float64 `toml:"idle_minutes"` // see IdleTime
 
 	KeyCommand any     `toml:"key_command"` // a shell line or a list of words: see KeyArgs
 	PriceIn    float64 `toml:"price_in"`    // dollars per million tokens

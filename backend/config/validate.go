@@ -65,7 +65,7 @@ func (p Provider) validate() error {
 	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
 		return errors.New(`set url to the server's address, such as "http://127.0.0.1:8080/v1"`)
 	}
-	return nil
+	return p.validateServer()
 }
 
 func (r Route) validate() error {

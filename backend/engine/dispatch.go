@@ -48,6 +48,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if err != nil {
 		return err
 	}
+	choice = e.holdForModel(p, run, choice, found)
 	writes := needsCheckout(run, target)
 	movesOn := run.Target.V.Type != "" && choice.Provider != run.Provider
 	if choice.Provider != "" && !movesOn && (!writes || p.writer(run.Checkout) == 0) {

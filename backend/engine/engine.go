@@ -35,7 +35,8 @@ type Engine struct {
 	mu      sync.Mutex
 	watched map[api.RunID]bool // threads whose lock somebody else holds
 
-	configSeen int // the version that the last tick worked with
+	allowSleep func() // nil unless the tick is keeping the machine awake
+	configSeen int    // the version that the last tick worked with
 }
 
 // New returns an engine, which starts nothing until Run is called.

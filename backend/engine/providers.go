@@ -97,6 +97,9 @@ func (e *Engine) choose(ctx context.Context, settings config.Config, run store.R
 		return api.Route{}, store.Target{}, err
 	}
 	facts.Config = settings
+	if settings.Discover {
+		found = provider.WithMissing(found, run.Provider)
+	}
 	if facts.Providers, err = e.withUsage(ctx, found); err != nil {
 		return api.Route{}, store.Target{}, err
 	}

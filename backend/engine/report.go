@@ -73,7 +73,7 @@ func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (strin
 	}
 	if run.Lane == store.BackgroundLane {
 		if verdict := e.gate(&o.pass); !verdict.Open {
-			return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", verdict.Holding, run.ID), nil
+			return waitsForRoom(run.ID, verdict.Holding), nil
 		}
 	}
 	if o.free(run.Lane) <= 0 {

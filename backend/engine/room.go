@@ -1,12 +1,18 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"eki/backend/api"
 	"eki/backend/gate"
 	"eki/backend/machine"
+	"eki/backend/provider"
+	"eki/backend/route"
 	"eki/backend/store"
 )
 
@@ -62,4 +68,23 @@ func (e *Engine) gate(p *pass) gate.Verdict {
 		verdict, _ = e.room.judge(p)
 	}
 	return verdict
+}
+
+// holdForModel turns a background run's route into a wait if its model is not loaded and would not fit.
+func (e *Engine) holdForModel(p *pass, run store.Run, choice api.Route, found []provider.Found) api.Route {
+	i := slices.IndexFunc(found, func(f provider.Found) bool { return f.Name == choice.Provider })
+	loading := slices.ContainsFunc(p.running, func(other store.Live) bool { return other.Provider == choice.Provider })
+	if run.Lane != store.BackgroundLane || i < 0 || found[i].Loaded || loading || !route.IsLocal(found[i].Provider) {
+		return choice
+	}
+	settings := p.config.Provider[choice.Provider]
+	verdict, _ := e.room.judge(p)
+	if holding := verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), found[i].Bytes)); holding != "" {
+		return api.Route{Waiting: waitsForRoom(run.ID, holding)}
+	}
+	return choice
+}
+
+func waitsForRoom(id api.RunID, holding string) string {
+	return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", holding, id)
 }

@@ -60,6 +60,9 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 		e.supervise(run)
 	}
 	queue, err := e.Store.Queue(ctx)
+	if err == nil {
+		e.stayAwake(p, queue)
+	}
 	if err != nil || queue.Paused || queue == (store.Queue{}) {
 		return 0, err
 	}

@@ -46,8 +46,14 @@ type Reading struct {
 
 // Read reads every sensor, with the free space of the disk that holds dir. On macOS it runs two short commands.
 func Read(dir string) Reading {
+	reading := sensors(dir)
+	reading.At = time.Now()
+	return reading
+}
+
+func realSensors(dir string) Reading {
 	reading := sense()
-	reading.At, reading.Cores, reading.FreeDisk = time.Now(), runtime.NumCPU(), freeDisk(dir)
+	reading.Cores, reading.FreeDisk = runtime.NumCPU(), freeDisk(dir)
 	return reading
 }
 

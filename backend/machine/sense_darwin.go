@@ -8,7 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const commandTimeout = 2 * time.Second
+const (
+	commandTimeout   = 2 * time.Second
+	systemCaffeinate = "/usr/bin/caffeinate"
+)
 
 func sense() Reading {
 	answers := macAnswers{vmStat: output("/usr/bin/vm_stat"), battery: output("/usr/bin/pmset", "-g", "batt")}

@@ -2,4 +2,6 @@ package machine
 
 import "os"
 
+const systemCaffeinate = ""
+
 func sense() Reading { return senseLinux(os.DirFS("/")) }

@@ -4,9 +4,7 @@ package provider
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -30,13 +28,9 @@ func Open(ctx context.Context, target store.Target, settings config.Provider, en
 	if err != nil {
 		return nil, err
 	}
-	env = slices.Clone(env)
-	for _, name := range slices.Sorted(maps.Keys(settings.Env)) {
-		env = append(env, name+"="+settings.Env[name])
-	}
 	return adapter(target.Type, agentkit.Settings{
 		Command: target.Command, URL: target.URL, Model: target.Model,
-		Env: env, Key: key, Context: settings.Context,
+		Env: settings.Environ(env), Key: key, Context: settings.Context,
 	}), nil
 }
 

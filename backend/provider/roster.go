@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -100,7 +101,7 @@ func (r *Roster) examine(name string, settings config.Provider, env []string) Fo
 		}
 		settings.Command = command
 	}
-	settings.Sandbox = nil // its address would make each key differ
+	settings.Sandbox, settings.IdleMinutes = nil, nil // their addresses would make each key differ
 	return r.providers.get(probe[Found]{
 		key: fmt.Sprint(name, settings, env),
 		ask: func() Found { return ask(name, settings, env) },
@@ -127,6 +128,8 @@ func ask(name string, settings config.Provider, env []string) Found {
 	}
 	found := describe(name, settings, profile)
 	switch {
+	case len(settings.Serve) > 0 && errors.Is(err, agentkit.ErrOffline):
+		return stopped(name, settings, env)
 	case err != nil:
 		found.Problem = err.Error()
 	case profile.Login == agentkit.LoggedOutLogin:
@@ -142,7 +145,7 @@ func describe(name string, settings config.Provider, profile agentkit.Profile) F
 		// The model that routing judged is the one that answers.
 		target.Model = cmp.Or(settings.Model, profile.Model)
 	}
-	profile.Context = cmp.Or(settings.Context, profile.Context)
+	profile.Context, profile.Vision = cmp.Or(settings.Context, profile.Context), settings.Vision || profile.Vision
 	return Found{api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, target}
 }
 

@@ -12,14 +12,12 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/machine"
 	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
 	"eki/backend/task"
 )
-
-// A wall clock this far ahead of the monotonic one means that the machine slept.
-const sleepGap = 5 * time.Second
 
 // agentSetup is the settings and environment of an attempt that calls an agent.
 type agentSetup struct {
@@ -52,6 +50,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	if err != nil {
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil
 	}
+	agent = a.withServer(agent, settings, setup.env)
 	if !settings.Sandboxed() {
 		req.Sandbox = nil
 	}
@@ -97,7 +96,7 @@ func (a *attempt) clearUp() error {
 
 // conclude is the ending that a turn's result calls for.
 func (a *attempt) conclude(result agentkit.Result) ending {
-	slept := time.Since(a.began.Round(0))-time.Since(a.began) > sleepGap
+	slept := machine.SleptSince(a.began)
 	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
 		run.Turn.V = nil
 		switch result.End {

@@ -14,12 +14,16 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/environ"
+	"eki/backend/machine"
 	"eki/backend/proc"
 	"eki/backend/store"
 )
 
 // After this long, earlier interruptions no longer count against the run.
 const healthyWork = 10 * time.Minute
+
+// After this long, a worker keeps the machine awake itself, in case the engine is stopped.
+const awakeAfter = 2 * time.Second
 
 // attempt is what every job works with.
 type attempt struct {
@@ -83,6 +87,7 @@ func (a *attempt) work(ctx context.Context) error {
 	if a.run.Strikes > 0 {
 		defer time.AfterFunc(healthyWork, a.forgive).Stop()
 	}
+	defer machine.StayAwake(awakeAfter, a.family().Spare)()
 	end := a.job(ctx)
 	if ctx.Err() != nil && a.journal.Exit == nil && a.run.Turn.V == nil {
 		end = interruption("its worker was told to stop")

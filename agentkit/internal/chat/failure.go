@@ -22,6 +22,11 @@ type Failure agentkit.Result
 
 func (f *Failure) Error() string { return f.Reason }
 
+// Is matches agentkit.ErrOffline.
+func (f *Failure) Is(target error) bool {
+	return target == agentkit.ErrOffline && f.End == agentkit.Offline
+}
+
 // Fail makes a Failure.
 func Fail(end agentkit.End, format string, args ...any) error {
 	return &Failure{End: end, Reason: fmt.Sprintf(format, args...)}

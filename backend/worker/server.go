@@ -1,0 +1,74 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/environ"
+	"eki/backend/serve"
+	"eki/backend/store"
+)
+
+// localRetry is how soon a local server that has gone away is tried again.
+const localRetry = 5 * time.Second
+
+// localServer is a model server on the user's own machine, which may have to be started or waited for.
+type localServer struct {
+	agentkit.Agent
+	attempt  *attempt
+	settings config.Provider
+	env      []string
+}
+
+// withServer leaves any other kind of agent as it is.
+func (a *attempt) withServer(agent agentkit.Agent, settings config.Provider, env []string) agentkit.Agent {
+	if target := a.run.Target.V; target.Type.IsProgram() || target.Cost != api.LocalCost && len(settings.Serve) == 0 {
+		return agent
+	}
+	return localServer{agent, a, settings, env}
+}
+
+func (s localServer) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
+	if run := s.attempt.run; run.Lane == store.BackgroundLane {
+		turn, err := serve.TakeTurn(ctx, s.attempt.home, run.Target.V.URL)
+		if err != nil {
+			return unserved(ctx, err)
+		}
+		defer turn.Close()
+	}
+	if len(s.settings.Serve) > 0 {
+		release, err := s.use(ctx)
+		if err != nil {
+			return unserved(ctx, err)
+		}
+		defer release()
+	}
+	result := s.Agent.Run(ctx, req, emit)
+	if result.End == agentkit.Offline {
+		result.ResetsAt = time.Now().Add(localRetry)
+	}
+	return result
+}
+
+func (s localServer) use(ctx context.Context) (release func(), err error) {
+	command := s.settings.ServeArgs(s.env)
+	server := serve.Server{
+		Home: s.attempt.home, URL: s.attempt.run.Target.V.URL, Command: command, Env: s.settings.Environ(s.env), Idle: s.settings.IdleTime(),
+		Starting: func() { s.attempt.note("starting %s", environ.ShellWords(command[0])) },
+	}
+	return server.Use(ctx, func() bool {
+		_, err := s.Probe(ctx)
+		return !errors.Is(err, agentkit.ErrOffline)
+	})
+}
+
+func unserved(ctx context.Context, err error) agentkit.Result {
+	if ctx.Err() != nil {
+		return agentkit.Result{End: agentkit.Interrupted}
+	}
+	return agentkit.Result{End: agentkit.Offline, Reason: err.Error()}
+}
