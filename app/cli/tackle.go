@@ -10,24 +10,30 @@ import (
 
 func (a *app) tackleCommand() *cobra.Command {
 	var req api.Tackle
+	var importing planFlags
 	cmd := &cobra.Command{
 		Use:   "tackle [PLAN]",
 		Short: "Have agents work through a plan, one branch for each task",
 		Long: `Queues a plan's tasks as background runs. Each gets a worktree and a branch of its own, and starts
 when the tasks before it are ready. Your checkout is not touched, and nothing is pushed.
 With no PLAN it starts this repository's drafts, and lets a held batch go on.`,
-		Example:           "  eki tackle plan.md\n  eki tackle plan.md --now && eki wait\n  eki tackle --base origin/main",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+		Example: "  eki tackle plan.md\n  eki tackle plan.md --now && eki wait\n  eki tackle --base origin/main",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: a.action(func(ctx context.Context, args []string) (err error) {
 			if req.Caller, err = caller(); err != nil {
 				return err
+			}
+			if len(args) == 1 {
+				if req.Plan, err = a.importToTackle(ctx, args[0], importing); err != nil {
+					return err
+				}
 			}
 			return a.tackle(ctx, req)
 		}),
 	}
 	cmd.Flags().BoolVar(&req.Now, "now", false, "do not wait until the machine has room")
 	cmd.Flags().StringVar(&req.Base, "base", "", "cut the branches from this `commit`, not the one you are on")
+	a.addPlanFlags(cmd, &importing)
 	a.providerFlag(cmd, &req.To)
 	return a.withJSON(cmd)
 }

@@ -43,7 +43,7 @@ func (a *app) tasksCommand() *cobra.Command {
 				a.drawTasks(tasks)
 			}
 			a.suggestNext(tasks)
-			return nil
+			return a.hintAtLearning(ctx)
 		}),
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "list every finished task too")

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"net/url"
 )
 
 // Side says which text wins when both a task.md and its plan have changed.
@@ -91,10 +90,10 @@ func (c *Client) ImportPlan(ctx context.Context, request PlanImport) (ImportedPl
 
 // TaskFile gives the path of a task's task.md, writing it again from the plan if it is lost.
 func (c *Client) TaskFile(ctx context.Context, id string) (string, error) {
-	return call[string](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/file", Empty{})
+	return call[string](ctx, c, http.MethodPost, "/task-files", id)
 }
 
 // RereadTask takes a task's title, parents and check from its task.md.
 func (c *Client) RereadTask(ctx context.Context, id string) (Task, error) {
-	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/reread", Empty{})
+	return call[Task](ctx, c, http.MethodPut, "/task-files", id)
 }

@@ -1,6 +1,10 @@
 package api
 
-import "eki/agentkit"
+import (
+	"encoding/json"
+
+	"eki/agentkit"
+)
 
 // Limits on one request.
 const (
@@ -34,6 +38,8 @@ type Submission struct {
 	// Branch makes it a task of its own, or keeps it from being one. Unset, background work on code is one.
 	Branch *bool `json:"branch,omitempty"`
 	Thread RunID `json:"thread,omitzero"` // any run of the thread to continue
+	// Schema makes the ask a study: an agent reads Dir, changes nothing, and answers with JSON of this shape.
+	Schema json.RawMessage `json:"schema,omitempty"`
 }
 
 // File is attached or piped text.

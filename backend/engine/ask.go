@@ -76,7 +76,7 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 	}
 	d := draft{
 		run:     newRun(api.AskRun, sub, cmp.Or(sub.Text, strings.Join(reading.Attached, ", "), "a picture")),
-		request: store.Request{Text: sub.Text, Files: sub.Files, Pictures: sub.Pictures},
+		request: store.Request{Text: sub.Text, Files: sub.Files, Pictures: sub.Pictures, Schema: sub.Schema},
 	}
 	demand := store.Demand{Bytes: sub.TextBytes(), To: sub.To, Local: sub.Local}
 	last, err := e.lastInThread(ctx, sub)
@@ -88,6 +88,11 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 		d.run.Dir = cmp.Or(sub.Dir, last.Dir)
 		demand.Bytes += last.Demand.V.Bytes + len(last.Answer)
 		demand.Local = sub.Local || last.Demand.V.Local && sub.To == ""
+	}
+	if sub.Schema != nil { // with no checkout, it may only read
+		demand.Intent = route.Known("reads the repository", api.NeedsTools)
+		d.run.Demand.V = demand
+		return d, d.takeEnv(sub.Env)
 	}
 	demand.Intent = route.Classify(reading)
 	d.run.Demand.V = demand

@@ -11,6 +11,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/git"
+	"eki/backend/intake"
 	"eki/backend/plan"
 	"eki/backend/route"
 	"eki/backend/store"
@@ -35,6 +36,10 @@ func (e *Engine) Tackle(ctx context.Context, req api.Tackle) (api.Tackled, error
 	tasks, err := e.waitingToBeTackled(ctx, req)
 	if err != nil || len(tasks) == 0 {
 		return api.Tackled{Tasks: []api.Task{}}, err
+	}
+	// A task.md may have been edited by other means than `eki edit`.
+	if err := (intake.Intake{Store: e.Store, Home: e.Home}).Reread(ctx, tasks...); err != nil {
+		return api.Tackled{}, err
 	}
 	d := draft{run: store.Run{Run: api.Run{Type: api.TaskRun, Background: true}, Lane: laneFor(api.TaskRun, !req.Now), Token: req.Token}}
 	d.run.Demand.V = store.Demand{Intent: route.Known("a task", api.NeedsTools), To: req.To}

@@ -40,7 +40,7 @@ func (in Intake) textOf(ctx context.Context, db store.Reader, t api.Task) (strin
 }
 
 // Reread takes the title, parents and check of each task from its task.md, which is the truth for them.
-func (in Intake) Reread(ctx context.Context, ids ...string) error {
+func (in Intake) Reread(ctx context.Context, wanted ...api.Task) error {
 	return in.Store.Write(ctx, func(tx *store.Tx) error {
 		all, err := tx.Tasks(ctx)
 		if err != nil {
@@ -48,16 +48,13 @@ func (in Intake) Reread(ctx context.Context, ids ...string) error {
 		}
 		tasks := byID(all)
 		var moved []api.Task
-		for _, id := range ids {
-			was, known := tasks[id]
-			if !known {
-				return api.NotFound("there is no task %q; `eki tasks` lists them", id)
-			}
+		for _, t := range wanted {
+			was := tasks[t.ID]
 			now, err := in.describe(ctx, tx, was)
 			if err != nil {
 				return err
 			}
-			if tasks[id] = now; !slices.Equal(was.After, now.After) {
+			if tasks[t.ID] = now; !slices.Equal(was.After, now.After) {
 				moved = append(moved, was)
 			}
 		}

@@ -68,7 +68,7 @@ func (r *revision) compare(ctx context.Context, db store.Reader) error {
 	for _, p := range stored {
 		// The title is the plan's own, as the user may have changed the one in task.md.
 		title, _, _ := strings.Cut(strings.TrimPrefix(p.Text, "# "), "\n")
-		known, before[p.ID] = append(known, plan.Known{ID: p.ID, Key: p.Key, Title: title, HasWork: hasWork(tasks[p.ID])}), p
+		known, before[p.ID] = append(known, plan.Known{ID: p.ID, Key: p.Key, Title: title, HasWork: tasks[p.ID].State.Finished()}), p
 	}
 	matched, err := r.parsed.Match(r.plan.ID, known)
 	if err != nil {

@@ -38,7 +38,7 @@ func (r *revision) save(ctx context.Context, tx *store.Tx) error {
 		return err
 	}
 	for _, t := range r.dropped {
-		if err := discard(ctx, tx, t.ID); err != nil {
+		if err := discard(ctx, tx, t); err != nil {
 			return err
 		}
 	}
@@ -57,12 +57,21 @@ func (r *revision) save(ctx context.Context, tx *store.Tx) error {
 	return tx.QueueFree(ctx, r.plan.ID)
 }
 
-func discard(ctx context.Context, tx *store.Tx, id string) error {
-	_, err := tx.ChangeTask(ctx, id, func(t *api.Task) error {
-		t.State, t.Reason = api.TaskDiscarded, fmt.Sprintf("%s; `eki restore %s` brings it back", leftThePlan, id)
+func discard(ctx context.Context, tx *store.Tx, dropped api.PlannedTask) error {
+	reviews, err := tx.Reviews(ctx, dropped.ID)
+	if err != nil {
+		return err
+	}
+	review := reviews[dropped.ID]
+	_, err = tx.ChangeTask(ctx, dropped.ID, func(t *api.Task) error {
+		review.Was, review.WasReason = t.State, t.Reason
+		t.State, t.Reason = api.TaskDiscarded, fmt.Sprintf("%s; `eki restore %s` brings it back", leftThePlan, t.ID)
 		return nil
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return tx.SaveReview(ctx, dropped.ID, review)
 }
 
 func (it *item) save(ctx context.Context, tx *store.Tx) error {

@@ -18,7 +18,7 @@ type Known struct {
 	ID      string
 	Key     string
 	Title   string
-	HasWork bool // an agent has started on it
+	HasWork bool // finished work, which other tasks may stand on
 }
 
 // Entry is a task of the plan under the id that it keeps for life.

@@ -38,6 +38,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	}
 	addTaskRoutes(mux, e)
 	addReviewRoutes(mux, e)
+	addIntakeRoutes(mux, e)
 	return mux
 }
 

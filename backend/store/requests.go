@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"eki/agentkit"
 	"eki/backend/api"
@@ -18,6 +19,7 @@ type Request struct {
 	Text     string             `json:"text,omitempty"`
 	Files    []api.File         `json:"files,omitempty"`
 	Pictures []agentkit.Picture `json:"pictures,omitempty"`
+	Schema   json.RawMessage    `json:"schema,omitempty"`
 	Earlier  []api.RunID        `json:"earlier,omitempty"`  // runs that worked on it and handed it off
 	Replaces []api.RunID        `json:"replaces,omitempty"` // runs that answered it before a retry
 }

@@ -64,7 +64,7 @@ func (a *attempt) guardDir() string { return a.home.Path("guards", a.id.Run.Stri
 func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.Request, error) {
 	needs := a.run.Demand.V.Intent.Needs
 	req := agentkit.Request{
-		Prompt: prompt(a.request), Pictures: a.request.Pictures, Dir: a.run.Dir,
+		Prompt: prompt(a.request), Pictures: a.request.Pictures, Dir: a.run.Dir, Schema: a.request.Schema,
 		Web:     slices.Contains(needs, api.NeedsWeb),
 		Sandbox: setup.config.Confinement(a.home, setup.env),
 		Trust:   setup.config.Trusts(a.run.Checkout, setup.env),
@@ -81,7 +81,7 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 	if a.run.Writes {
 		req.Access = agentkit.WriteAccess
 		steps.Go(func() error { return a.saveFiles(ctx) })
-	} else {
+	} else if req.Schema == nil {
 		a.note("the agent may only read here; ask from a project's folder to let it make changes")
 	}
 	steps.Go(func() (err error) {

@@ -1,0 +1,33 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"eki/backend/api"
+	"eki/backend/engine"
+	"eki/backend/intake"
+)
+
+func addIntakeRoutes(mux *http.ServeMux, e *engine.Engine) {
+	in := intake.Intake{Store: e.Store, Home: e.Home}
+	mux.Handle("POST /plans", serve(in.Import))
+	mux.Handle("POST /stage", serve(func(ctx context.Context, step api.StageStep) (api.Staging, error) {
+		return in.Stage(ctx, step, e.Submit)
+	}))
+	mux.Handle("POST /lessons", serve(func(ctx context.Context, request api.Learn) (api.Learning, error) {
+		return in.Learn(ctx, request, e.Submit)
+	}))
+	mux.Handle("GET /lessons", serve(func(ctx context.Context, _ api.Empty) ([]api.Unlearned, error) { return e.Store.Unlearned(ctx) }))
+	mux.Handle("POST /task-files", serve(in.TaskFile))
+	mux.Handle("PUT /task-files", serve(func(ctx context.Context, id string) (api.Task, error) {
+		t, err := e.Store.Task(ctx, id)
+		if err == nil {
+			err = in.Reread(ctx, t)
+		}
+		if err != nil {
+			return t, err
+		}
+		return e.Store.Task(ctx, id)
+	}))
+}
