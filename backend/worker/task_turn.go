@@ -36,7 +36,7 @@ func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
 		case taskLeft <= 0:
 			return j.outOfMoney()
 		case batchLeft <= 0:
-			wait = park(fmt.Sprintf("held, because its batch has spent its $%.2f; `eki tackle` goes on with a new budget", budget.Batch), 0)
+			wait = park(fmt.Sprintf("held, because its batch has spent its $%g; `eki tackle` goes on with a new budget", budget.Batch), 0)
 		case j.allowance <= 0:
 			wait = park("the rest of the batch's budget, which running tasks may still spend", shareWait)
 		}
@@ -61,7 +61,7 @@ func park(waiting string, delay time.Duration) ending {
 }
 
 func (j *taskJob) outOfMoney() error {
-	return failed("", "it has spent its $%.2f (task under [budget] allows more)", j.setup.config.Budget.Task)
+	return failed("", "it has spent its $%g (task under [budget] allows more)", j.setup.config.Budget.Task)
 }
 
 func (j *taskJob) haveAgentWork(ctx context.Context) (ending, error) {
