@@ -108,15 +108,18 @@ func moduleIsSaved(ctx context.Context, module, theirs git.Repo) bool {
 	return errors.Join(err, othersErr) == nil && changed+others == ""
 }
 
-// looseFiles lists what git does not track, unless a tool can make it again or the user's checkout has the same.
+// looseFiles lists what no commit holds, unless a tool can make it again or the user's checkout has the same.
 func (it *item) looseFiles(ctx context.Context) ([]string, error) {
-	names, err := it.tree.Repo().Records(ctx, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
+	names, err := it.tree.Repo().Records(ctx, "ls-files", "-z", "--others", "--modified", "--directory", "--no-empty-directory")
 	if err != nil {
 		return nil, err
 	}
 	ended, err := it.lastRunEnded(ctx)
 	return slices.DeleteFunc(names, func(name string) bool {
 		path := filepath.Join(it.tree.Dir, name)
+		if _, err := os.Lstat(path); err != nil { // set-up or a check deleted it
+			return true
+		}
 		if _, changed := measure(path); isBuildOutput(path) && !changed.After(ended) {
 			return true
 		}

@@ -112,7 +112,7 @@ func (j *taskJob) check(ctx context.Context, before git.Uncommitted, restore boo
 	if err := errors.Join(err, j.family().Sweep()); err != nil {
 		return err
 	}
-	rewritten, err := j.tree.Disown(ctx, before, false)
+	rewritten, err := j.tree.Disown(ctx, before, !restore)
 	if err == nil && restore {
 		err = j.tree.Restore(ctx, j.task.Head, rewritten)
 	}
