@@ -11,7 +11,7 @@ import (
 // The thresholds come from cross-validation on the training examples.
 const (
 	// Above even odds, because code sent to chat gets a useless answer while the reverse only spends quota.
-	sureOfChat = 0.65
+	sureOfChat = 0.7
 	sureOfWork = 0.8
 	// It takes more to give tools to a request that brings its own material.
 	sureBesideMaterial = 0.95
