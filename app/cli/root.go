@@ -100,6 +100,7 @@ and keeps the work alive through any crash or restart.`,
 	)
 	addGroup(root, "The queue",
 		a.statusCommand(),
+		a.routeCommand(),
 		a.pauseCommand(),
 		a.resumeCommand(),
 		a.engineCommand(),

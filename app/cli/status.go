@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"eki/app/term"
 	"eki/backend/api"
+	"eki/backend/route"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -19,7 +21,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Example: "  eki status\n  eki status --json",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			status, err := a.client.Status(ctx, api.Caller{Env: os.Environ()})
+			status, err := a.statusWithWindows(ctx, api.Caller{Env: os.Environ()})
 			switch {
 			case err != nil:
 				return err
@@ -49,6 +51,7 @@ func (a *app) printStatus(status api.Status) {
 	a.field("room", holding)
 	a.out.Printf("\n")
 	a.printProviders(status.Providers)
+	a.printMeters(status.Providers)
 }
 
 func (a *app) printProviders(providers []api.Provider) {
@@ -60,7 +63,7 @@ func (a *app) printProviders(providers []api.Provider) {
 	for _, p := range providers {
 		state := term.Green.Of(joinFacts("ready", p.Model))
 		if p.Problem != "" {
-			state = term.Yellow.Of(p.Problem)
+			state = term.Yellow.Of(route.Pause(p, time.Now()))
 		}
 		rows = append(rows, []any{p.Name, cmp.Or(p.Cost, "unknown"), state})
 	}

@@ -63,6 +63,11 @@ func (c *Client) Status(ctx context.Context, caller Caller) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "/status", caller)
 }
 
+// ReadWindows has the caller's agents asked for any usage windows that are out of date, and returns the providers.
+func (c *Client) ReadWindows(ctx context.Context, caller Caller) ([]Provider, error) {
+	return call[[]Provider](ctx, c, http.MethodPost, "/windows", caller)
+}
+
 // SetPaused holds or releases new starts.
 func (c *Client) SetPaused(ctx context.Context, paused bool) error {
 	_, err := call[Empty](ctx, c, http.MethodPut, "/paused", paused)

@@ -42,7 +42,8 @@ type Provider struct {
 	Problem    string    `json:"problem"`
 	CoolsUntil time.Time `json:"cools_until,omitzero"` // when the Problem is expected to pass
 	Windows    []Window  `json:"windows"`
-	SpentToday float64   `json:"spent_today"` // dollars
+	SpentToday float64   `json:"spent_today"`        // dollars, while it was metered
+	DailyCap   float64   `json:"daily_cap,omitzero"` // dollars; 0 unless it is metered
 }
 
 // Window is a usage reading with its age.

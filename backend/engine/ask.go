@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/environ"
 	"eki/backend/git"
@@ -78,21 +79,25 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 		run:     newRun(api.AskRun, sub, cmp.Or(sub.Text, strings.Join(reading.Attached, ", "), "a picture")),
 		request: store.Request{Text: sub.Text, Files: sub.Files, Pictures: sub.Pictures, Schema: sub.Schema},
 	}
+	if err := d.takeEnv(sub.Env); err != nil {
+		return d, err
+	}
+	reading.Consult = func(req agentkit.Request) (string, string) { return e.consult(ctx, p, d.request.Env, req) }
 	demand := store.Demand{Bytes: sub.TextBytes(), To: sub.To, Local: sub.Local}
 	last, err := e.lastInThread(ctx, sub)
 	if err != nil {
 		return d, err
 	}
 	if last != nil {
-		d.run.Thread, reading.Earlier = last.Thread, &last.Demand.V.Intent
+		d.run.Thread, reading.Earlier = last.Thread, threadIntent(last)
 		d.run.Dir = cmp.Or(sub.Dir, last.Dir)
 		demand.Bytes += last.Demand.V.Bytes + len(last.Answer)
-		demand.Local = sub.Local || last.Demand.V.Local && sub.To == ""
+		demand.Local = sub.Local || last.Demand.V.Local && !e.liftsLocal(p, d.request.Env, sub.To)
 	}
 	if sub.Schema != nil { // with no checkout, it may only read
 		demand.Intent = route.Known("reads the repository", api.NeedsTools)
 		d.run.Demand.V = demand
-		return d, d.takeEnv(sub.Env)
+		return d, nil
 	}
 	demand.Intent = route.Classify(reading)
 	d.run.Demand.V = demand

@@ -49,19 +49,20 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		return err
 	}
 	choice = e.holdForModel(p, run, choice, found)
+	if run.Lane == store.BackgroundLane && e.awaitsWindows(ctx, p, found, choice.Provider, env) {
+		return errNotYet
+	}
 	writes := needsCheckout(run, target)
 	movesOn := run.Target.V.Type != "" && choice.Provider != run.Provider
 	if choice.Provider != "" && !movesOn && (!writes || p.writer(run.Checkout) == 0) {
-		return e.start(ctx, p, run, func(run *store.Run) {
-			run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, writes
-			run.Log(api.RouteEvent, choice.Why)
-		})
+		return e.startRouted(ctx, p, run, choice, target)
 	}
 	_, err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
 		switch {
 		case choice.Refusal != "":
 			run.End(api.Failed, choice.Refusal)
 		case choice.Provider == "":
+			run.Why = choice.Why
 			run.Park(choice.Waiting, lookAgain(choice))
 		case movesOn:
 			return tx.HandOff(ctx, run, choice)
@@ -71,6 +72,20 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		return nil
 	})
 	return err
+}
+
+func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice api.Route, target store.Target) error {
+	if e.tooSoon(p, choice.Provider) {
+		if run.Lane == store.AskLane {
+			return nil // an ask for another provider may pass
+		}
+		return errNotYet
+	}
+	return e.start(ctx, p, run, func(run *store.Run) {
+		run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, needsCheckout(*run, target)
+		run.Log(api.RouteEvent, choice.Why)
+		e.stagger.note(choice.Provider, target)
+	})
 }
 
 func lookAgain(choice api.Route) time.Time {
@@ -90,7 +105,7 @@ func (e *Engine) facts(ctx context.Context, run store.Run) (route.Facts, error) 
 	demand := run.Demand.V
 	facts := route.Facts{
 		Intent: demand.Intent, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
-		Background: run.Background, Hurried: run.Background && run.Lane != store.BackgroundLane, Now: time.Now(),
+		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Avoid: demand.Avoid, Now: time.Now(),
 	}
 	if run.Target.V.Type != "" {
 		facts.Working = run.Provider

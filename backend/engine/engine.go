@@ -26,11 +26,13 @@ type Engine struct {
 	Config *config.Source
 	Binary Binary
 
-	changes   changes
-	providers providers
-	sightings sightings
-	room      room
-	wake      chan struct{}
+	changes     changes
+	providers   providers
+	sightings   sightings
+	room        room
+	stagger     stagger
+	windowReads windowReads
+	wake        chan struct{}
 
 	mu      sync.Mutex
 	watched map[api.RunID]bool // threads whose lock somebody else holds

@@ -80,11 +80,15 @@ func (e *Engine) providersChanged() {
 
 // withUsage adds what the store knows: windows, spending and cool-downs.
 func (e *Engine) withUsage(ctx context.Context, found []provider.Found) ([]api.Provider, error) {
+	settings, _ := e.Config.Current()
 	all := make([]api.Provider, len(found))
 	for i := range found {
 		all[i] = found[i].Provider
 		if err := e.Store.AddUsage(ctx, &all[i], time.Now()); err != nil {
 			return nil, err
+		}
+		if (route.Facts{Config: settings, Now: time.Now()}).Cost(all[i]) == api.MeteredCost {
+			all[i].DailyCap = settings.Budget.Daily
 		}
 	}
 	return all, nil
@@ -104,8 +108,9 @@ func (e *Engine) choose(ctx context.Context, settings config.Config, run store.R
 		return api.Route{}, store.Target{}, err
 	}
 	choice := route.Choose(facts)
-	for _, candidate := range found {
+	for i, candidate := range found {
 		if candidate.Name == choice.Provider {
+			candidate.Target.Cost = facts.Cost(facts.Providers[i])
 			return choice, candidate.Target, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -14,6 +15,12 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	run, err := e.Store.Latest(ctx, id)
 	if err != nil {
 		return api.Receipt{}, err
+	}
+	if run.State == api.Queued && run.Type != api.CommandRun && !run.Held() {
+		// The user may know better: they have logged in, or changed account.
+		if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLimits(ctx) }); err != nil {
+			return api.Receipt{}, err
+		}
 	}
 	if run.Type == api.TaskRun {
 		return e.retryTaskRun(ctx, run, retry)
@@ -70,9 +77,9 @@ func (e *Engine) redraft(ctx context.Context, run store.Run, retry api.Retry) (d
 		// Asked afresh: the first answer is not part of the new run's conversation.
 		d.request.Earlier, d.request.Replaces = nil, append(d.request.Replaces, run.ID)
 	}
-	if retry.To != "" {
-		d.run.Demand.V.To, d.run.Demand.V.Local = retry.To, false
-	}
+	demand := &d.run.Demand.V
+	demand.To, demand.Local = cmp.Or(retry.To, demand.To), demand.Local && !e.liftsLocal(p, d.request.Env, retry.To)
+	demand.TooSmall, demand.Avoid = nil, nil
 	_, d.run.Branch = e.workplace(ctx, run.Dir, retry.Env)
 	return d, e.admit(ctx, p, &d)
 }

@@ -21,6 +21,7 @@ type Facts struct {
 	Thread   string   // the provider that has been answering the thread
 	Working  string   // the provider that this run has already started on
 	TooSmall []string // providers that have turned this request down as too long
+	Avoid    []string // providers not to go back to while Working is only paused
 
 	Providers []api.Provider
 	Config    config.Config
@@ -81,6 +82,10 @@ func (f Facts) admits(c candidate) bool {
 	if f.To != "" {
 		return c.Name == f.To
 	}
+	paused := func(p api.Provider) bool { return p.Name == f.Working && p.Problem != "" }
+	if slices.Contains(f.Avoid, c.Name) && slices.ContainsFunc(f.Providers, paused) {
+		return false
+	}
 	listed := f.listed()
 	return len(listed) == 0 || slices.Contains(listed, c.Name) || c.sticky || f.Local
 }
@@ -99,7 +104,7 @@ func (f Facts) listed() []string {
 }
 
 func (f Facts) costRank(p api.Provider) int {
-	return slices.Index([]api.Cost{api.LocalCost, api.SubscriptionCost, api.MeteredCost}, f.cost(p))
+	return slices.Index([]api.Cost{api.LocalCost, api.SubscriptionCost, api.MeteredCost}, f.Cost(p))
 }
 
 // nearing names the provider's fullest window if that is near its limit.
@@ -109,7 +114,7 @@ func (f Facts) nearing(p api.Provider) string {
 		return ""
 	}
 	fullest := slices.MaxFunc(windows, func(a, b api.Window) int { return cmp.Compare(a.Used, b.Used) })
-	if percent(fullest) < f.Config.Route.NearLimitPercent {
+	if float64(Percent(fullest.Used)) < f.Config.Route.NearLimitPercent {
 		return ""
 	}
 	return usage(fullest)

@@ -131,7 +131,7 @@ func (f Facts) layers(route api.Route, order []candidate) []string {
 		fmt.Sprintf("intent: %s, by %s: %s", f.Intent.Kind, f.Intent.DecidedBy, f.Intent.Reason),
 		"preference: "+f.preferenceLayer(order))
 	for _, p := range f.left(order) {
-		lines = append(lines, fmt.Sprintf("  %s is not named", p.Name))
+		lines = append(lines, fmt.Sprintf("  %s is left out", p.Name))
 	}
 	var able []string
 	for _, c := range order {
@@ -180,7 +180,7 @@ func (f Facts) preferenceLayer(order []candidate) string {
 	}
 	var names []string
 	for _, c := range order {
-		detail := string(f.cost(c.Provider))
+		detail := string(f.Cost(c.Provider))
 		if c.nearing != "" {
 			detail += ", " + c.nearing
 		}

@@ -57,6 +57,12 @@ func Widen(intent api.Intent, needs ...api.Need) api.Intent {
 	return intent
 }
 
+// WithoutTools is what is left of an intent that a model without tools has answered.
+func WithoutTools(intent api.Intent) api.Intent {
+	intent.Needs = slices.DeleteFunc(slices.Clone(intent.Needs), func(n api.Need) bool { return n == api.NeedsTools || n == api.NeedsWeb })
+	return Widen(intent)
+}
+
 func needOf(kind api.Kind) api.Need {
 	switch kind {
 	case api.CodeKind:
@@ -97,9 +103,5 @@ func inThread(own, earlier api.Intent) api.Intent {
 		joined.Reason = fmt.Sprintf("%s, in a %s thread", own.Reason, earlier.Kind)
 		return joined
 	}
-	if earlier.DecidedBy != api.ByDefault {
-		earlier.DecidedBy = api.ByRule
-	}
-	earlier.Reason = "follows up its thread"
-	return Widen(earlier)
+	return Known("follows up its thread", earlier.Needs...)
 }

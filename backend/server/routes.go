@@ -25,6 +25,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"GET /settled":           serve(e.Settle),
 		"PUT /paused":            serve(setPaused(e)),
 		"POST /route":            serve(e.Route),
+		"POST /windows":          serve(e.ReadWindows),
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),
 		"GET /runs/{id}":         serveRun(withoutBody(e.Detail)),

@@ -23,11 +23,12 @@ type Batch struct {
 // Record stores a batch, or returns ErrStale if its attempt is not the live one.
 func (tx *Tx) Record(ctx context.Context, attempt Attempt, batch Batch) error {
 	run, err := get[struct {
-		LastSeq  int64  `json:"last_seq"`
-		Provider string `json:"provider"`
+		LastSeq  int64        `json:"last_seq"`
+		Provider string       `json:"provider"`
+		Target   JSON[Target] `json:"target"`
 	}](ctx, tx.Reader, `UPDATE runs SET last_seq = last_seq + ?, recorded = recorded + ?,
 		input_tokens = input_tokens + ?, output_tokens = output_tokens + ?, usd = usd + ?
-		WHERE id = ? AND attempt = ? AND state = 'running' RETURNING last_seq, provider`,
+		WHERE id = ? AND attempt = ? AND state = 'running' RETURNING last_seq, provider, target`,
 		len(batch.Events), batch.Recorded, batch.Usage.InputTokens, batch.Usage.OutputTokens, batch.Usage.USD, attempt.Run, attempt.Number)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrStale
@@ -36,12 +37,14 @@ func (tx *Tx) Record(ctx context.Context, attempt Attempt, batch Batch) error {
 		err = tx.exec(ctx, `UPDATE runs SET session = ?, counted = ? WHERE id = ?`,
 			batch.Session.ID, JSON[agentkit.Usage]{batch.Session.Counted}, attempt.Run)
 	}
+	if err == nil && run.Target.V.Cost == api.MeteredCost {
+		err = tx.spend(ctx, run.Provider, batch.Usage.USD)
+	}
 	if err != nil {
 		return err
 	}
 	tx.changes = append(tx.changes, Change{Run: attempt.Run, Minor: len(batch.Windows) == 0})
 	return errors.Join(
-		tx.spend(ctx, run.Provider, batch.Usage.USD),
 		tx.SaveWindows(ctx, run.Provider, batch.Windows),
 		tx.addEvents(ctx, attempt, run.LastSeq-int64(len(batch.Events)), batch.Events))
 }
@@ -68,6 +71,11 @@ func (r Reader) Activity(ctx context.Context, id api.RunID, limit int) ([]api.Ev
 	events, err := list[api.Event](ctx, r, `SELECT * FROM events WHERE run = ? AND kind IN ('text', 'tool') ORDER BY seq DESC LIMIT ?`, id, limit)
 	slices.Reverse(events)
 	return events, err
+}
+
+// HasNote reports whether a run has already said this.
+func (r Reader) HasNote(ctx context.Context, id api.RunID, text string) (bool, error) {
+	return get[bool](ctx, r, `SELECT EXISTS (SELECT 1 FROM events WHERE run = ? AND kind = 'note' AND text = ?)`, id, text)
 }
 
 // OutputRecorded returns how much of a run's stdout or stderr its events cover.

@@ -14,6 +14,11 @@ func (tx *Tx) CoolDown(ctx context.Context, provider, problem string, until time
 	return tx.exec(ctx, `INSERT OR REPLACE INTO cooldowns (provider, problem, until) VALUES (?, ?, ?)`, provider, problem, until)
 }
 
+// ForgetLimits lets every provider be tried again at once. One that is still limited says so again.
+func (tx *Tx) ForgetLimits(ctx context.Context) error {
+	return errors.Join(tx.exec(ctx, `DELETE FROM cooldowns`), tx.exec(ctx, `DELETE FROM windows WHERE used >= 1 AND NOT overage`), tx.UnparkAll(ctx))
+}
+
 // SaveWindows keeps the newest reading of each usage window.
 func (tx *Tx) SaveWindows(ctx context.Context, provider string, windows []agentkit.Window) error {
 	for _, w := range windows {
@@ -37,6 +42,14 @@ func (tx *Tx) spend(ctx context.Context, provider string, usd float64) error {
 // SpentToday returns the dollars spent on a provider since local midnight.
 func (r Reader) SpentToday(ctx context.Context, provider string, now time.Time) (float64, error) {
 	return get[float64](ctx, r, `SELECT total(usd) FROM spending WHERE day = ? AND provider = ?`, now.Format(time.DateOnly), provider)
+}
+
+// Committed returns the dollars that a provider has cost today, and that its running turns may still add.
+func (r Reader) Committed(ctx context.Context, provider string, now time.Time) (float64, error) {
+	spent, spentErr := r.SpentToday(ctx, provider, now)
+	promised, err := get[float64](ctx, r,
+		`SELECT total(max(0, target ->> 'ceiling' - usd)) FROM runs WHERE state = 'running' AND provider = ?`, provider)
+	return spent + promised, errors.Join(spentErr, err)
 }
 
 type cooldown struct {

@@ -62,6 +62,10 @@ type Demand struct {
 	Bytes  int        `json:"bytes"` // of text, the thread's included
 	To     string     `json:"to,omitempty"`
 	Local  bool       `json:"local,omitempty"`
+
+	// What its turns have shown: see route.Facts.
+	TooSmall []string `json:"too_small,omitempty"`
+	Avoid    []string `json:"avoid,omitempty"`
 }
 
 // Target is how the provider of a run's last attempt was reached.
@@ -71,6 +75,7 @@ type Target struct {
 	Command string           `json:"command,omitempty"`
 	URL     string           `json:"url,omitempty"`
 	Model   string           `json:"model,omitempty"`
+	Ceiling float64          `json:"ceiling,omitempty"` // the run's dollars at which a metered turn stops
 }
 
 func legal(from, to api.State) bool {
@@ -135,6 +140,9 @@ func (r *Run) Park(waiting string, until time.Time) {
 
 // Hold leaves a queued run alone until the user retries it.
 func (r *Run) Hold(waiting string) { r.Park(waiting, time.UnixMilli(held)) }
+
+// Hurried reports whether it is background work that the user has asked to run now.
+func (r *Run) Hurried() bool { return r.Background && r.Lane != BackgroundLane }
 
 // Held reports whether the run waits for the user.
 func (r *Run) Held() bool { return r.NotBefore == held }

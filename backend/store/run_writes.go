@@ -117,7 +117,7 @@ func (tx *Tx) HandOff(ctx context.Context, from *Run, route api.Route) error {
 	request.Earlier = append(request.Earlier, from.ID)
 	next := from.Successor()
 	next.Provider, next.Why = route.Provider, route.Why
-	next.Checkpoint = from.Checkpoint
+	next.Checkpoint, next.Demand.V.Avoid = from.Checkpoint, nil
 	next.Secrets, from.Secrets = from.Secrets, ""
 	if err := tx.Enqueue(ctx, &next, request); err != nil {
 		return err

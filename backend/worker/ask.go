@@ -82,7 +82,7 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 		req.Access = agentkit.WriteAccess
 		steps.Go(func() error { return a.saveFiles(ctx) })
 	} else if req.Schema == nil {
-		a.note("the agent may only read here; ask from a project's folder to let it make changes")
+		a.note("the agent may only read here; ask for the change in words, from a project's folder, to let it make changes")
 	}
 	steps.Go(func() (err error) {
 		setup.env, err = task.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)

@@ -137,6 +137,7 @@ func (r *recorder) addText(kind api.EventKind, text string) {
 	before := r.streamed
 	r.streamed += len(text)
 	switch {
+	case text == "":
 	case r.streamed <= maxStreamedText:
 		r.append(api.Event{Kind: kind, Text: text})
 	case before <= maxStreamedText:

@@ -67,8 +67,12 @@ func (a *attempt) salvageTurn(ctx context.Context) error {
 	if !ok {
 		return nil
 	}
+	settings, _ := config.Load(a.home) // a broken one costs only the user's prices
+	watch := a.watchTurn(settings, func() {})
+	watch.sharesDay = a.run.Target.V.Ceiling > 0
 	stored := a.run.Recorded
 	result := program.Replay(a.scratch(), func(event agentkit.Event) {
+		event = watch.see(event)
 		if stored--; stored < 0 {
 			a.events.AddFromAgent(event)
 		}
@@ -76,5 +80,5 @@ func (a *attempt) salvageTurn(ctx context.Context) error {
 	if result.End == agentkit.Interrupted || a.run.Turn.V != nil {
 		return nil
 	}
-	return a.keepTurn(ctx, result)
+	return a.keepTurn(ctx, watch.finish(result))
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"strings"
-	"time"
 
 	"eki/agentkit"
 	"eki/backend/api"
@@ -65,7 +64,14 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	}
 	req.Scratch, req.Started = a.scratch(), a.journal.started
 
-	result := agent.Run(ctx, req, a.events.AddFromAgent)
+	turn, stop := context.WithCancel(ctx)
+	defer stop()
+	watch := a.watchTurn(setup.config, stop)
+	watch.instruct(&req)
+	if funded, err := watch.fund(ctx, &req); !funded || err != nil {
+		return agentkit.Result{End: unfunded}, err
+	}
+	result := watch.finish(agent.Run(turn, req, func(event agentkit.Event) { a.events.AddFromAgent(watch.see(event)) }))
 	proc.KillPoint("turn-ended")
 	if result.End != agentkit.Interrupted {
 		err = a.keepTurn(ctx, result)
@@ -103,10 +109,8 @@ func (a *attempt) conclude(result agentkit.Result) ending {
 		case agentkit.Done:
 			run.Answer, run.ExitCode = result.Answer, new(0)
 			run.End(api.Done, "")
-		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut:
-			run.Log(api.NoteEvent, run.Provider+": "+result.Reason)
-			run.Requeue()
-			return tx.CoolDown(ctx, run.Provider, result.Reason, coolsUntil(result))
+		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut, agentkit.TooLong, lacking, gaveWay, unfunded:
+			return a.reroute(ctx, tx, run, result)
 		case agentkit.Interrupted:
 			if slept {
 				run.Log(api.NoteEvent, "cut off by sleep")
@@ -120,14 +124,4 @@ func (a *attempt) conclude(result agentkit.Result) ending {
 		}
 		return nil
 	}
-}
-
-func coolsUntil(result agentkit.Result) time.Time {
-	switch {
-	case result.ResetsAt.After(time.Now()):
-		return result.ResetsAt
-	case result.End == agentkit.Limited:
-		return time.Now().Add(5 * time.Minute)
-	}
-	return time.Now().Add(30 * time.Second)
 }

@@ -1,0 +1,143 @@
+package worker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"eki/agentkit"
+	"eki/backend/api"
+	"eki/backend/route"
+	"eki/backend/store"
+)
+
+// Ways for a turn to end that are the worker's finding and not the agent's. Each has the run routed again.
+const (
+	lacking  agentkit.End = "lacking"  // the model asked for the need that Reason names
+	gaveWay  agentkit.End = "gave_way" // to a cap or the reserve; Reason follows the provider's name
+	unfunded agentkit.End = "unfunded" // running turns may still spend all that is left for today
+)
+
+const (
+	// A smaller share of a day's cap would be spent on being cut off.
+	leastDailyShare = 0.25
+	// How long a provider rests when it does not say: at first, at most, and at a limit.
+	firstRest, longestRest, limitRest = 5 * time.Second, time.Minute, 5 * time.Minute
+)
+
+// maySignal reports whether the model has no tools, and can ask for them to be found.
+func (a *attempt) maySignal() bool {
+	demand, program := a.run.Demand.V, a.run.Target.V.Type.IsProgram()
+	switch {
+	case a.run.Type != api.AskRun:
+		return false
+	case program && (demand.Intent.Has(api.NeedsTools) || demand.Intent.Has(api.NeedsWeb)):
+		return false
+	case !program && demand.To != "":
+		return false // the user wants this model's answer, for what it is worth
+	}
+	// A model that is asked about the signal may well repeat it.
+	_, quoted := route.Signalled(prompt(a.request))
+	return !quoted
+}
+
+// instruct tells a model without tools what to do in place of inventing an answer.
+func (w *turnWatch) instruct(req *agentkit.Request) {
+	switch {
+	case req.Schema != nil:
+	case w.signal != nil:
+		req.System = route.OfferSignal + "\n\n" + req.System
+	case !w.attempt.run.Target.V.Type.IsProgram():
+		req.System = route.AdmitNoTools + "\n\n" + req.System
+	}
+}
+
+// fund sets aside a share of a metered agent's daily cap, so that turns running together cannot pass it.
+// A model server gives one reply, which cannot be stopped by its price.
+func (w *turnWatch) fund(ctx context.Context, req *agentkit.Request) (funded bool, err error) {
+	w.budget = req.BudgetUSD
+	target := w.attempt.run.Target.V
+	if target.Cost != api.MeteredCost || !target.Type.IsProgram() {
+		return true, nil
+	}
+	var share float64
+	err = w.attempt.update(ctx, func(ctx context.Context, tx *store.Tx, run *store.Run) error {
+		taken, err := tx.Committed(ctx, run.Provider, time.Now())
+		free := w.config.Budget.Daily - taken
+		if share = min(free, max(free/3, leastDailyShare)); w.budget > 0 {
+			share = min(share, w.budget)
+		}
+		run.Target.V.Ceiling = run.USD + max(0, share)
+		return err
+	})
+	w.sharesDay, w.budget, req.BudgetUSD = share != w.budget, share, share
+	return share > 0, err
+}
+
+// reroute queues a run again, having stored what its turn showed of the provider or the request.
+func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
+	demand := &run.Demand.V
+	demand.Avoid = nil
+	run.Requeue()
+	switch result.End {
+	case lacking:
+		a.grant(run, api.Need(result.Reason))
+	case gaveWay:
+		run.Log(api.NoteEvent, run.Provider+" "+result.Reason)
+	case unfunded:
+		run.Park("the rest of today's cap for "+run.Provider+", which running work may still spend", time.Now().Add(shareWait))
+	case agentkit.TooLong:
+		run.Log(api.NoteEvent, result.Reason)
+		demand.TooSmall = append(demand.TooSmall, run.Provider)
+	default:
+		return a.rest(ctx, tx, run, result)
+	}
+	return nil
+}
+
+func (a *attempt) grant(run *store.Run, need api.Need) {
+	run.Log(api.DiscardEvent, "")
+	run.Demand.V.Intent = route.Granted(run.Demand.V.Intent, run.Provider, need)
+	run.Session, run.Counted.V = "", agentkit.Usage{}
+	if len(a.request.Files) > 0 {
+		// The attachment may be what prompted the signal, and only typed text starts a writing agent.
+		run.Checkout = ""
+	}
+}
+
+// rest cools down a provider that is at a limit, offline or logged out.
+func (a *attempt) rest(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
+	said, err := tx.HasNote(ctx, run.ID, result.Reason)
+	if err != nil {
+		return err
+	}
+	if !said {
+		run.Log(api.NoteEvent, result.Reason)
+	}
+	until := time.Now().Add(min(firstRest<<min(run.Attempt, 8), longestRest))
+	switch {
+	case result.ResetsAt.After(time.Now()):
+		until = result.ResetsAt
+	case result.End == agentkit.Limited && result.ResetsAt.IsZero():
+		until = time.Now().Add(limitRest)
+	case run.Attempt < 1<<min(len(a.request.Earlier), 16):
+		// With the network down each provider fails in turn, so a run stays longer with each before going back.
+		if run.Demand.V.Avoid, err = a.earlierProviders(ctx, tx); err != nil {
+			return err
+		}
+	}
+	return tx.CoolDown(ctx, run.Provider, result.Reason, until)
+}
+
+func (a *attempt) earlierProviders(ctx context.Context, tx *store.Tx) (names []string, err error) {
+	for _, id := range a.request.Earlier {
+		earlier, err := tx.Run(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if earlier.Provider != a.run.Provider && !slices.Contains(names, earlier.Provider) {
+			names = append(names, earlier.Provider)
+		}
+	}
+	return names, nil
+}
