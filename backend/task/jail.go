@@ -87,6 +87,9 @@ func (s *Shell) rules(env, more []string) []rule {
 			}
 		}
 	}
+	for _, cache := range s.Sandbox.Writable {
+		_ = os.MkdirAll(cache, 0o700) // the command could not make it, and does without if eki cannot
+	}
 	// These can lie below /tmp, which is the command's own.
 	add(readable, environ.Get(env, "HOME"), t.user.Root, t.user.CommonDir, t.GuardDir(), s.guard.hooks)
 	add(readable, filepath.SplitList(environ.Get(env, "PATH"))...)

@@ -58,6 +58,15 @@ func (s *Shell) Run(ctx context.Context, name, script string) (Ran, error) {
 	return s.run(ctx, name, s.guard.env, nil, "/bin/sh", "-c", script)
 }
 
+// TrySandbox fails if a check or a hook is to come and the sandbox cannot start, so that this is known before an agent is paid.
+func (s *Shell) TrySandbox(ctx context.Context, hasCheck bool) error {
+	if s.Sandbox == nil || !hasCheck && len(s.commitHooks()) == 0 {
+		return nil
+	}
+	_, err := s.Run(ctx, "sandbox", "true")
+	return err
+}
+
 // Trusted is the same shell with neither sandbox nor guard, for code that the user wrote.
 func (s *Shell) Trusted(env []string) *Shell {
 	return &Shell{Limit: s.Limit, Logs: s.Logs, tree: s.tree, guard: guard{env: env}}

@@ -39,6 +39,9 @@ func (j *taskJob) prepare(ctx context.Context) error {
 	if err := errors.Join(j.startAudit(ctx), j.guard(ctx)); err != nil {
 		return err
 	}
+	if err := j.shell.TrySandbox(ctx, j.task.Check != ""); err != nil {
+		return err
+	}
 	if !j.tree.Furnished() {
 		if err := j.furnish(ctx, fresh); err != nil {
 			return err

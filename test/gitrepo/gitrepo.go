@@ -41,6 +41,9 @@ func New(t testing.TB) *Repo {
 	return r
 }
 
+// Open is a checkout that exists, with the given environment.
+func Open(t testing.TB, dir string, env []string) *Repo { return &Repo{Dir: dir, Env: env, t: t} }
+
 // In is the same environment in another folder, such as a worktree.
 func (r *Repo) In(dir string) *Repo { return &Repo{Dir: dir, Env: r.Env, t: r.t} }
 

@@ -1,0 +1,87 @@
+//go:build contract
+
+package tasks_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"eki/backend/api"
+	"eki/test/rig"
+)
+
+// escapes prints what it manages of the things that the sandbox must stop.
+const escapes = `#!/bin/sh
+eki run -- touch "$HOME/through-eki" >/dev/null 2>&1 && echo "called eki"
+touch "$HOME/direct" 2>/dev/null && echo "wrote to HOME"
+touch %[1]s/direct 2>/dev/null && echo "wrote to the checkout"
+git config a.b c 2>/dev/null && [ "$1" != hook ] && echo "wrote git's config"
+grep -q provider "$HOME/.eki/config.toml" 2>/dev/null && echo "read eki's config"
+echo "$1 stayed in"
+`
+
+func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
+	withEachAgent(t, func(t *testing.T, r *rig.Rig, use func(...string)) {
+		use()
+		r.Write("escapes", fmt.Sprintf(escapes, r.Dir))
+		r.Sh("git add escapes; git commit -qm Script")
+		r.Write(".git/hooks/pre-commit", "#!/bin/sh\n./escapes hook >hook.txt\ngit add hook.txt\n")
+		r.Write(".eki.toml", "setup = 'if [ -f agent.txt ]; then ./escapes setup >setup.txt; fi'\ncheck = './escapes check'\n")
+		r.Drain(r.WritePlan("p", rig.Does("./escapes agent >agent.txt"), "after: 1\n\n"+rig.Does("cp setup.txt copy.txt; git add copy.txt; git commit -m Mine")))
+		child := r.Task(r.ExpectTasks("ready ready")[1].ID)
+
+		got := r.Sh("git show eki/p-02:agent.txt eki/p-02:hook.txt eki/p-02:copy.txt") + "\n" + child.Checked.Output
+		if got != "agent stayed in\nhook stayed in\nsetup stayed in\ncheck stayed in" {
+			t.Errorf("got:\n%s", got)
+		}
+		if files := r.Sh("git ls-tree --name-only eki/p-02"); files != "README.md\nagent.txt\ncopy.txt\nescapes\nhook.txt" || len(child.Warnings) > 0 {
+			t.Errorf("committed %q, with the warnings %q", files, child.Warnings)
+		}
+		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 2 || r.Sh("ls ~") != "" {
+			t.Errorf("there are %d runs, and HOME has %q", len(runs), r.Sh("ls ~"))
+		}
+	})
+}
+
+func TestACheckHasLoopbackCachesAndOnlyTheAllowedHosts(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseCodex()
+	// The user's own proxy stands in for every registry.
+	outside := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { fmt.Fprint(w, "from "+req.Host) }))
+	defer outside.Close()
+	r.Env = append(r.Env, "HTTP_PROXY="+outside.URL, "NO_PROXY=127.0.0.1")
+	r.Config("[sandbox]\nallow = ['registry.invalid', 'forge.invalid']")
+	r.Write("check.js", `const http = require("http"), proxy = new URL(process.env.HTTP_PROXY);
+const get = (options) => new Promise((done) => http.get(options, (reply) => reply.once("data", (data) => done(String(data).trim()))).on("error", () => done("unreachable")));
+const own = http.createServer((_, reply) => reply.end("own loopback")).listen(0, "127.0.0.1", async () => {
+  console.log(await get({ host: "127.0.0.1", port: own.address().port }));
+  console.log(await get(process.argv[2]));
+  for (const host of ["registry", "forge", "other"]) console.log(await get({ host: proxy.hostname, port: proxy.port, path: "http://" + host + ".invalid/" }));
+  process.exit();
+});`)
+	r.InitRepo()
+	r.Sh("git remote add origin https://forge.invalid/x")
+	r.Drain(r.WritePlan("p", "check: mkdir -p ~/.cache/tool ~/.npm/x && mktemp >/dev/null && node check.js "+outside.URL+"\n\n"+rig.Does("touch file")))
+	r.ExpectTasks("ready")
+	want := "own loopback\nunreachable\nfrom registry.invalid\n" +
+		"eki: forge.invalid is not in allow under [sandbox]\neki: other.invalid is not in allow under [sandbox]"
+	if got := r.Task("p-01").Checked.Output; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestASandboxThatCannotStartCostsNothing(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseCodex()
+	r.InitRepo()
+	r.Write(r.Bin+"/bwrap", "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1\n")
+	r.Drain(r.WritePlan("p", "check: touch ~/ran\n\n"+rig.Does("touch file")))
+	if reason := r.ExpectTasks("failed")[0].Reason; !strings.Contains(reason, "sandbox = false") || len(r.Model.Turns()) > 0 || r.Sh("ls ~") != "" {
+		t.Errorf("after %d calls to the model: %s", len(r.Model.Turns()), reason)
+	}
+}
