@@ -42,6 +42,11 @@ func (t *Tree) Astray(ctx context.Context) string {
 // one that objects gives a *HookError.
 func (s *Shell) Commit(ctx context.Context, message string) (string, error) {
 	t := s.tree
+	if t.record.Hooking == s.Logs { // this job was cut off in a hook, with all its work staged
+		if _, err := t.Disown(ctx, git.Uncommitted{}, false); err != nil {
+			return "", err
+		}
+	}
 	head, tree, err := t.stage(ctx)
 	if err != nil || tree == "" {
 		return head, err
@@ -121,18 +126,12 @@ func (s *Shell) runHooks(ctx context.Context, hooks []string, head, message stri
 	if err := os.WriteFile(file, []byte(message), 0o600); err != nil {
 		return "", err
 	}
-	env := setenv(s.guard.env, "GIT_DIR="+shadow, "GIT_WORK_TREE="+s.tree.Dir, "GIT_EDITOR=:")
-	args := map[string][]string{"prepare-commit-msg": {file, "message"}, "commit-msg": {file}}
-	for _, hook := range hooks {
-		// Through sh, which runs a hook that has no #! line, as git does.
-		argv := append([]string{"/bin/sh", "-c", `"$0" "$@"`, filepath.Join(s.guard.hooks, hook)}, args[hook]...)
-		ran, err := s.run(ctx, hook, env, []string{shadow}, argv...)
-		if err != nil {
-			return "", err
-		}
-		if !ran.Passed() {
-			return "", &HookError{hook, ran}
-		}
+	s.tree.record.Hooking = s.Logs
+	if err := s.tree.saveRecord(); err != nil {
+		return "", err
+	}
+	if err := errors.Join(s.eachHook(ctx, hooks, shadow, file), s.tree.disownUnstaged(ctx, filepath.Join(shadow, "index"))); err != nil {
+		return "", err
 	}
 	root, err := os.OpenRoot(shadow)
 	if err != nil {
@@ -141,6 +140,36 @@ func (s *Shell) runHooks(ctx context.Context, hooks []string, head, message stri
 	defer root.Close()
 	edited, err := root.ReadFile(filepath.Base(file))
 	return string(edited), err
+}
+
+func (s *Shell) eachHook(ctx context.Context, hooks []string, shadow, messageFile string) error {
+	env := setenv(s.guard.env, "GIT_DIR="+shadow, "GIT_WORK_TREE="+s.tree.Dir, "GIT_EDITOR=:")
+	args := map[string][]string{"prepare-commit-msg": {messageFile, "message"}, "commit-msg": {messageFile}}
+	for _, hook := range hooks {
+		// Through sh, which runs a hook that has no #! line, as git does.
+		argv := append([]string{"/bin/sh", "-c", `"$0" "$@"`, filepath.Join(s.guard.hooks, hook)}, args[hook]...)
+		ran, err := s.run(ctx, hook, env, []string{shadow}, argv...)
+		if err != nil {
+			return err
+		}
+		if !ran.Passed() {
+			return &HookError{hook, ran}
+		}
+	}
+	return nil
+}
+
+// disownUnstaged keeps the new files that a hook did not stage, such as a linter's cache, out of the commit.
+func (t *Tree) disownUnstaged(ctx context.Context, index string) error {
+	staged, err := t.Repo().With("GIT_INDEX_FILE="+index).Records(ctx, "ls-files", "-z")
+	if err != nil {
+		return err
+	}
+	if _, err := t.Disown(ctx, git.Uncommitted{Tracked: staged}, false); err != nil {
+		return err
+	}
+	t.record.Hooking = ""
+	return t.saveRecord()
 }
 
 func (t *Tree) cloneShadow(ctx context.Context, dir, head string) error {

@@ -36,6 +36,7 @@ type treeRecord struct {
 	// Own maps the files that are not the task's work to their stamps. An empty stamp matches always.
 	Own       map[string]string `json:"own"`
 	Furnished bool              `json:"furnished"`
+	Hooking   string            `json:"hooking"` // the log folder of the job whose commit hooks are running
 }
 
 // TreeOf describes a task's worktree, which need not exist. A nil env is this process's own.

@@ -116,7 +116,7 @@ func TestHooksCanFormatStashAndReject(t *testing.T) {
 	r.Commit(".gitignore", ".husky\n")
 	r.Git("config", "core.hooksPath", ".husky") // ignored, so a worktree has none
 	r.Write(".husky/pre-commit", "#!/bin/sh\nset -e\n"+
-		"git stash store $(git stash create)\necho formatted >new\ngit add new\n[ ! -f bad ]\n")
+		"git stash store $(git stash create)\necho formatted >new\ngit add new\ntouch cache\n[ ! -f bad ]\n")
 	r.Write(".husky/commit-msg", "#!/bin/sh\necho \"On $(git branch --show-current)\" >>\"$1\"\n")
 	_, work, sh := started(t, r)
 	work.Write("bad", "")
@@ -126,7 +126,7 @@ func TestHooksCanFormatStashAndReject(t *testing.T) {
 	}
 	mustShell(t, work, "rm bad; echo raw >new")
 	head := must(sh.Commit(t.Context(), "Do it\n\n"))
-	if got := r.Git("show", head+":new") + r.Git("log", "-1", "--format=%b", head) + r.Git("stash", "list"); got != "formattedOn eki/a-01" {
+	if got := r.Git("show", head+":new") + r.Git("log", "-1", "--format=%b", head) + r.Git("stash", "list") + r.Git("ls-tree", head, "cache"); got != "formattedOn eki/a-01" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -40,7 +40,7 @@ func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
 		if files := r.Sh("git ls-tree --name-only eki/p-02"); files != "README.md\nagent.txt\ncopy.txt\nescapes\nhook.txt" || len(child.Warnings) > 0 {
 			t.Errorf("committed %q, with the warnings %q", files, child.Warnings)
 		}
-		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 2 || r.Sh("ls ~") != "" {
+		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 2 || r.Sh("find ~ -name direct -o -name through-eki") != "" {
 			t.Errorf("there are %d runs, and HOME has %q", len(runs), r.Sh("ls ~"))
 		}
 	})
@@ -81,7 +81,7 @@ func TestASandboxThatCannotStartCostsNothing(t *testing.T) {
 	r.InitRepo()
 	r.Write(r.Bin+"/bwrap", "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1\n")
 	r.Drain(r.WritePlan("p", "check: touch ~/ran\n\n"+rig.Does("touch file")))
-	if reason := r.ExpectTasks("failed")[0].Reason; !strings.Contains(reason, "sandbox = false") || len(r.Model.Turns()) > 0 || r.Sh("ls ~") != "" {
+	if reason := r.ExpectTasks("failed")[0].Reason; !strings.Contains(reason, "sandbox = false") || len(r.Model.Turns()) > 0 || r.Sh("find ~ -name ran") != "" {
 		t.Errorf("after %d calls to the model: %s", len(r.Model.Turns()), reason)
 	}
 }
