@@ -13,6 +13,7 @@ import (
 	"eki/app/term"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/proc"
 )
 
 // app is what every command works with. home and client are set for a command made with action.
@@ -52,7 +53,7 @@ func (a *app) connect() (err error) {
 	if a.home, err = config.FindHome(); err != nil {
 		return err
 	}
-	binary, err := os.Executable()
+	binary, err := proc.OwnPath()
 	a.client = connect.Client(a.home, binary)
 	a.client.Notify = func(reason string) { a.note("%s", reason) }
 	return err

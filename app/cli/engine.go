@@ -14,6 +14,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/engine"
+	"eki/backend/proc"
 	"eki/backend/server"
 	"eki/backend/store"
 	"eki/backend/worker"
@@ -23,7 +24,7 @@ import (
 const stopGrace = 5 * time.Second
 
 func (a *app) engineCommand() *cobra.Command {
-	var quiet bool
+	var quiet, format bool
 	cmd := &cobra.Command{
 		Use:   "engine",
 		Short: "Run the engine in the foreground, or start or stop it",
@@ -32,6 +33,9 @@ workers carry on, and the next engine picks them up.`,
 		Example: "  eki engine stop\n  eki engine    # in the foreground, logging to stderr",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
+			if format {
+				return a.printJSON(store.Format())
+			}
 			err := server.Run(ctx, a.home)
 			switch {
 			case !errors.Is(err, server.ErrRunning):
@@ -43,6 +47,7 @@ workers carry on, and the next engine picks them up.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&quiet, "quiet", false, "exit 0 in silence if an engine is already running")
+	cmd.Flags().BoolVar(&format, "format", false, "print the number of the database format that this eki uses, and exit")
 	cmd.AddCommand(
 		&cobra.Command{Use: "start", Short: "Start the engine in the background", Args: cobra.NoArgs, RunE: a.action(a.startEngine)},
 		&cobra.Command{Use: "stop", Short: "Stop the engine, leaving runs going", Args: cobra.NoArgs, RunE: a.action(a.stopEngine)},
@@ -51,25 +56,38 @@ workers carry on, and the next engine picks them up.`,
 }
 
 func (a *app) startEngine(ctx context.Context, _ []string) error {
-	_, err := a.client.Runs(ctx, api.RunFilter{Limit: 1})
+	err := a.reachEngine(ctx)
 	if err == nil {
 		a.note("the engine is running")
 	}
 	return err
 }
 
+// reachEngine makes the cheapest request, which starts an engine if there is none.
+func (a *app) reachEngine(ctx context.Context) error {
+	_, err := a.client.Runs(ctx, api.RunFilter{Limit: 1})
+	return err
+}
+
 func (a *app) stopEngine(context.Context, []string) error {
-	holder := server.Holder(a.home)
-	if !holder.Signal(syscall.SIGTERM) {
+	if stopProcess(server.Holder(a.home)) {
+		a.note("the engine has stopped; running work goes on")
+	} else {
 		a.note("no engine is running")
-		return nil
+	}
+	return nil
+}
+
+// stopProcess returns once the process has gone, and reports whether it was there.
+func stopProcess(holder proc.Identity) bool {
+	if !holder.Signal(syscall.SIGTERM) {
+		return false
 	}
 	defer time.AfterFunc(stopGrace, func() { holder.Signal(syscall.SIGKILL) }).Stop()
 	for holder.Signal(0) {
 		time.Sleep(2 * time.Millisecond)
 	}
-	a.note("the engine has stopped; running work goes on")
-	return nil
+	return true
 }
 
 // work is `eki worker RUN ATTEMPT STAMP`, which only the engine calls, with the thread's lock as file 3.

@@ -103,7 +103,9 @@ and keeps the work alive through any crash or restart.`,
 		a.routeCommand(),
 		a.pauseCommand(),
 		a.resumeCommand(),
+		a.webCommand(),
 		a.engineCommand(),
+		a.serviceCommand(),
 	)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()

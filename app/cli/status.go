@@ -49,6 +49,9 @@ func (a *app) printStatus(status api.Status) {
 	a.field("queue", joinFacts(fmt.Sprintf("%d running, %d queued", status.Running, status.Queued), paused))
 	a.field("machine", joinFacts(status.Gate.Power, status.Gate.Memory))
 	a.field("room", holding)
+	if status.Upgrading {
+		a.field("upgrade", "the new eki takes over as soon as nothing is running; `eki pause` brings that sooner")
+	}
 	a.out.Printf("\n")
 	a.printProviders(status.Providers)
 	a.printMeters(status.Providers)

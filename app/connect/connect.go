@@ -30,6 +30,9 @@ func Client(home config.Home, binary string) *api.Client {
 		if conn, err := Dial(home); err == nil {
 			return conn, nil
 		}
+		if conn := startService(ctx, home); conn != nil {
+			return conn, nil
+		}
 		return startAndDial(ctx, home, binary)
 	})
 }

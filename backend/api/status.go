@@ -10,6 +10,7 @@ type Status struct {
 	Paused    bool       `json:"paused"`
 	EnginePID int        `json:"engine_pid"`
 	Version   string     `json:"version"`
+	Upgrading bool       `json:"upgrading,omitempty"` // a newer eki takes over when no run is running
 	Gate      Gate       `json:"gate"`
 	Providers []Provider `json:"providers"`
 	Problem   string     `json:"problem,omitempty"` // keeps every run from starting, as a broken config does

@@ -134,3 +134,6 @@ func (h Home) shortLink() (string, error) {
 	}
 	return link, nil
 }
+
+// OlderBinary is the copy that an engine starts its workers from while an upgrade waits.
+func (h Home) OlderBinary() string { return h.Path("older-eki") }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"eki/backend/proc"
 )
 
 // Why an engine may no longer spawn workers.
@@ -16,32 +18,37 @@ var (
 type Binary struct {
 	Path  string
 	Stamp string // differs between any two builds installed at Path
+
+	file *os.File // still readable once Path has been replaced
 }
 
 // OwnBinary must be called at start-up, before the file can have changed.
 func OwnBinary() (Binary, error) {
-	path, err := os.Executable()
+	path, err := proc.OwnPath()
 	if err != nil {
 		return Binary{}, err
 	}
-	stamp, err := stampOf(path)
-	return Binary{path, stamp}, err
+	file, err := os.Open(path)
+	if err != nil {
+		return Binary{}, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return Binary{}, err
+	}
+	return Binary{path, stamp(info), file}, nil
 }
 
-func stampOf(path string) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano()), nil
+func stamp(info os.FileInfo) string {
+	return fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano())
 }
 
 // Check returns ErrReplaced or ErrDeleted if a worker spawned now would not be of this version.
 func (b Binary) Check() error {
-	switch stamp, err := stampOf(b.Path); {
+	switch info, err := os.Stat(b.Path); {
 	case err != nil:
 		return ErrDeleted
-	case stamp != b.Stamp:
+	case stamp(info) != b.Stamp:
 		return ErrReplaced
 	}
 	return nil

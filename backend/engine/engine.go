@@ -32,6 +32,7 @@ type Engine struct {
 	room        room
 	stagger     stagger
 	windowReads windowReads
+	upgrade     upgrade
 	wake        chan struct{}
 
 	mu      sync.Mutex

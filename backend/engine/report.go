@@ -130,7 +130,7 @@ func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, err
 }
 
 func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found) (_ api.Status, err error) {
-	status := api.Status{Running: len(o.running), Paused: o.paused, EnginePID: os.Getpid(), Version: api.Version}
+	status := api.Status{Running: len(o.running), Paused: o.paused, EnginePID: os.Getpid(), Version: api.Version, Upgrading: e.isStaying()}
 	if o.problem != nil {
 		status.Problem = o.problem.Error()
 	}

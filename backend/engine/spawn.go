@@ -70,7 +70,7 @@ func (e *Engine) spawn(run store.Run, lock *os.File) (*os.Process, error) {
 		return nil, err
 	}
 	defer log.Close()
-	return os.StartProcess(e.Binary.Path, []string{"eki", "worker", run.ID.String(), strconv.Itoa(run.Attempt), e.Binary.Stamp}, &os.ProcAttr{
+	return os.StartProcess(e.workerBinary(), []string{"eki", "worker", run.ID.String(), strconv.Itoa(run.Attempt), e.Binary.Stamp}, &os.ProcAttr{
 		Dir:   "/",
 		Env:   []string{"EKI_HOME=" + string(e.Home), environ.DaemonMarker + "=" + string(e.Home)},
 		Files: []*os.File{nothing, log, log, lock},

@@ -56,6 +56,9 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 	if p.running, err = e.Store.Running(ctx); err != nil {
 		return 0, err
 	}
+	if len(p.running) == 0 && e.isStaying() {
+		return 0, ErrReplaced
+	}
 	for _, run := range p.running {
 		e.supervise(run)
 	}
@@ -68,7 +71,7 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 	}
 	var problem error
 	p.config, p.version, problem = e.Config.Versioned()
-	if problem = errors.Join(problem, e.Binary.Check()); errors.Is(problem, ErrReplaced) {
+	if problem = errors.Join(problem, e.Outdated(ctx)); errors.Is(problem, ErrReplaced) {
 		return 0, ErrReplaced
 	} else if problem != nil {
 		return recheck, nil //nolint:nilerr // each waiting run reports it

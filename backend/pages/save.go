@@ -19,21 +19,22 @@ func (r Review) Save(path, version string) error {
 	if err != nil {
 		return err
 	}
-	if err = r.Write(file, Edition{Version: version}); err == nil {
+	if err = r.Write(file, Edition{Version: r.Task.ID + " " + version}); err == nil {
 		err = file.CloseAtomicallyReplace()
 	}
 	return errors.Join(err, file.Cleanup())
 }
 
-// SavedVersion is the version that Save was given, or "" for a file that is missing or somebody else's.
-func SavedVersion(path string) string {
+// SavedVersion is the version that Save was given, or "" for a file that is missing or not this task's
+// own, such as a copy that the user has made.
+func SavedVersion(path, task string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 128))
-	_, rest, _ := strings.Cut(string(head), `<html lang="en" data-version="`)
+	head, _ := io.ReadAll(io.LimitReader(file, 512))
+	_, rest, _ := strings.Cut(string(head), `<html lang="en" data-version="`+task+" ")
 	version, _, _ := strings.Cut(rest, `"`)
 	return version
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -34,6 +35,8 @@ type server struct {
 	routes atomic.Pointer[http.ServeMux] // nil while a migration waits
 	stop   context.CancelFunc
 
+	olderWorkers string // what a waiting migration says of them
+
 	listener net.Listener
 	nudges   net.PacketConn
 }
@@ -55,7 +58,8 @@ func Run(ctx context.Context, home config.Home) error {
 
 	s := &server{home: home}
 	s.http.Handler, s.http.ConnContext = s, withPeer
-	db, err := store.Prepare(ctx, home, func() { _ = s.listen() })
+	os.Remove(home.OlderBinary())
+	db, err := store.Prepare(ctx, home, s.awaitWorkers)
 	if err != nil {
 		return err
 	}
@@ -67,6 +71,7 @@ func Run(ctx context.Context, home config.Home) error {
 	if err := s.listen(); err != nil {
 		return err
 	}
+	go keepShelf(ctx, s.engine)
 	go s.keepHouse(ctx, lock, unreachable)
 
 	err = s.engine.Run(ctx)
@@ -75,6 +80,14 @@ func Run(ctx context.Context, home config.Home) error {
 		return syscall.Exec(binary.Path, os.Args, os.Environ())
 	}
 	return err
+}
+
+// awaitWorkers tells clients why they wait. It comes to this only if the older engine has gone, which would have served them.
+func (s *server) awaitWorkers(pids []string) {
+	if len(pids) > 0 {
+		s.olderWorkers = fmt.Sprintf("; `kill %s` interrupts them, and agents then resume", strings.Join(pids, " "))
+	}
+	_ = s.listen()
 }
 
 func becomeEngine(home config.Home) (*os.File, error) {
@@ -162,10 +175,10 @@ func (s *server) socketsExist() bool {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	routes := s.routes.Load()
 	if routes == nil {
-		reply(w, nil, unavailable("the upgrade waits for runs of the older eki to end"))
+		reply(w, nil, unavailable("the upgrade waits for runs of the older eki to end%s", s.olderWorkers))
 		return
 	}
-	if s.engine.Binary.Check() != nil {
+	if s.engine.Outdated(r.Context()) != nil {
 		// The client starts the eki that it belongs to.
 		s.stop()
 		panic(http.ErrAbortHandler)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
 
 	"github.com/pressly/goose/v3"
 
@@ -19,7 +20,7 @@ var migrations embed.FS
 
 // Prepare creates the database or brings it up to date, and opens it. Only the engine may call it.
 // If a migration has to wait for older workers to end, it calls waiting first.
-func Prepare(ctx context.Context, home config.Home, waiting func()) (*Store, error) {
+func Prepare(ctx context.Context, home config.Home, waiting func(pids []string)) (*Store, error) {
 	if err := refuseEmptied(home); err != nil {
 		return nil, err
 	}
@@ -34,6 +35,24 @@ func Prepare(ctx context.Context, home config.Home, waiting func()) (*Store, err
 	return s, nil
 }
 
+// Format is the number of the last migration that this eki knows.
+func Format() int {
+	files, _ := fs.Glob(migrations, "migrations/*.sql")
+	number, _ := goose.NumericComponent(files[len(files)-1])
+	return int(number)
+}
+
+// workerPIDs reads only what every format has, and lists only processes that are still the workers they were.
+func (s *Store) workerPIDs(ctx context.Context) (pids []string) {
+	runs, _ := list[Live](ctx, s.Reader, `SELECT worker, worker_pid FROM runs WHERE state = 'running'`)
+	for _, run := range runs {
+		if run.Worker.Signal(0) {
+			pids = append(pids, strconv.Itoa(run.WorkerPID))
+		}
+	}
+	return pids
+}
+
 // refuseEmptied keeps SQLite from taking a database that was cut to nothing for a new one.
 func refuseEmptied(home config.Home) error {
 	info, err := os.Stat(home.Database())
@@ -43,7 +62,7 @@ func refuseEmptied(home config.Home) error {
 	return nil
 }
 
-func (s *Store) migrate(ctx context.Context, waiting func()) error {
+func (s *Store) migrate(ctx context.Context, waiting func(pids []string)) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -65,7 +84,7 @@ func (s *Store) migrate(ctx context.Context, waiting func()) error {
 	}
 	lock, err := proc.TryLock(s.home.SchemaLock())
 	if errors.Is(err, proc.ErrLocked) {
-		waiting()
+		waiting(s.workerPIDs(ctx))
 		lock, err = proc.Lock(s.home.SchemaLock())
 	}
 	if err != nil {

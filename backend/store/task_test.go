@@ -19,7 +19,7 @@ type graph struct {
 // tackled takes tasks as "id:parent,parent".
 func tackled(t *testing.T, tasks ...string) graph {
 	t.Helper()
-	s, err := Prepare(t.Context(), config.Home(t.TempDir()), func() {})
+	s, err := Prepare(t.Context(), config.Home(t.TempDir()), func([]string) {})
 	if err != nil {
 		t.Fatal(err)
 	}
