@@ -50,7 +50,7 @@ func (a *app) showLearning(learning api.Learning) {
 		rows = append(rows, []any{" ", c.Task, string(c.Kind), c.Comment})
 	}
 	a.out.Table(rows)
-	a.printNotes(learning.Receipt)
+	a.printNotes(api.Receipt{Notes: learning.Notes})
 	if learning.Left > 0 {
 		a.note("%s did not fit, and will go to the next `eki learn`", count(learning.Left, "correction"))
 	}

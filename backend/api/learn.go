@@ -14,7 +14,8 @@ type Learn struct {
 
 // Learning is the task that Learn queued, which is empty if there was nothing to learn from.
 type Learning struct {
-	Receipt
+	Task        string       `json:"task"`
+	Notes       []string     `json:"notes"`
 	File        string       `json:"file"` // where the rules go
 	Corrections []Correction `json:"corrections"`
 	Left        int          `json:"left"` // corrections that did not fit in one task

@@ -41,7 +41,7 @@ type interview struct {
 	Problem string `json:"problem"` // with the last proposal
 
 	Token string    `json:"token"` // of the run that is wanted, or under way
-	Run   api.RunID `json:"run"`
+	Run   api.RunID `json:"run,omitzero"`
 
 	Read    string `json:"read"`    // digest of the document that the agent was given
 	Written string `json:"written"` // digest of the finished document
