@@ -41,6 +41,9 @@ the accepted tasks of the repository you are in. If it is cut off, run it again.
 }
 
 func (p *promoter) run(ctx context.Context, chosen []string) error {
+	if p.json && !p.dryRun && !p.yes {
+		return errors.New("--json cannot ask for confirmation; add --dry-run or --yes")
+	}
 	chosen = taskIDs(chosen)
 	lock, err := p.lockPublishing(ctx)
 	if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,9 +59,15 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 
 // restackRest moves every finished task that is no longer built on what it should be, parents first.
 func (a *app) restackRest(ctx context.Context, stack publish.Stack, news *publish.News) error {
-	for _, candidate := range stack.Tasks {
+	tasks, err := a.client.Candidates(ctx, api.Survey{Repo: stack.Repo, Closely: true})
+	if err != nil {
+		return err
+	}
+	due := map[string]bool{}
+	for _, candidate := range tasks {
 		before := candidate.Task
-		if !before.State.Finished() || before.State == api.TaskMerged {
+		due[before.ID] = candidate.Behind || news.Clashing[before.ID] != "" || slices.ContainsFunc(before.After, func(id string) bool { return due[id] })
+		if !due[before.ID] || before.Onto != stack.Onto || !before.State.Finished() || before.State == api.TaskMerged {
 			continue
 		}
 		now, err := a.refresh(ctx, before.ID, api.Refresh{Onto: news.Clashing[before.ID]})

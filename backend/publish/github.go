@@ -117,7 +117,7 @@ func (g *github) run(ctx context.Context, stdin string, args ...string) (string,
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = g.dir, g.env, strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	switch {
-	case cmd.ProcessState.ExitCode() == ghLoggedOut:
+	case cmd.ProcessState.ExitCode() == ghLoggedOut, err != nil && strings.Contains(stderr.String(), "HTTP 401"):
 		return "", errLoggedOut
 	case err != nil:
 		return "", fmt.Errorf("gh %s %s: %s (%w)", args[0], args[1], strings.TrimSpace(stderr.String()), err)

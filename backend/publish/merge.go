@@ -25,7 +25,8 @@ func (s Stack) PlanMerge(ctx context.Context, chosen []string) (*Plan, error) {
 		step.Base = p.Target
 		step.landed, err = s.land(ctx, tip, candidate.Task)
 		if conflict, ok := errors.AsType[*git.ConflictError](err); ok {
-			return hold("it conflicts with %s (%s); `eki sync` restacks it so that this can be resolved", p.Target, conflict)
+			return hold("it conflicts with %s (%s); `eki sync` restacks it for `eki resolve`, or rebase it in `eki review %s --shell`",
+				p.Target, conflict, step.Task)
 		}
 		tip, p.Steps = step.landed, append(p.Steps, step)
 		return err

@@ -58,6 +58,7 @@ func (p *pushPlanner) add(ctx context.Context, candidate api.Candidate) (err err
 	}
 	if task.Base == task.Head { // a restack emptied it: its children go straight on its base
 		p.going[task.ID], p.branches[task.ID] = task, step.Base
+		p.Held = append(p.Held, Note{task.ID, "it has no change left that its base lacks"})
 		return nil
 	}
 	if step.publication, err = p.claim(ctx, candidate); err != nil {

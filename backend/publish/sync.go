@@ -90,7 +90,7 @@ func (y *syncer) landed(ctx context.Context, candidate api.Candidate, root bool)
 	}
 	for _, tip := range []string{trunk, y.local} {
 		// An open pull request outranks a local merge: it is still the way to the remote's target.
-		if tip == "" || !root || !task.State.Finished() || found.State == "OPEN" {
+		if tip == "" || tip == task.Base && tip != task.Head || !root || !task.State.Finished() || found.State == "OPEN" {
 			continue
 		}
 		if held, err := y.git().Holds(ctx, tip, work(task)); held || err != nil {
@@ -139,7 +139,7 @@ func (y *syncer) describe(candidate api.Candidate, found pullRequest) {
 	case found.State == "CLOSED" && y.remote.heads[found.Base] != "":
 		y.note(task, "%s was closed; reopen it, or `eki discard %s`", found.URL, task.ID)
 	case found.Decision == "CHANGES_REQUESTED":
-		y.note(task, "changes were requested on %s; `eki rework %s \"…\"` sends them to the agent", found.URL, task.ID)
+		y.note(task, "changes were requested on %s; `eki rework %s --comments` sends them to the agent", found.URL, task.ID)
 	case at.Pushed != "" && tip != "" && tip != at.Pushed && tip != at.Pushing:
 		y.note(task, "%s", othersPushed(candidate))
 	}
@@ -151,7 +151,7 @@ func (y *syncer) findClash(ctx context.Context, candidate api.Candidate) error {
 	if candidate.Publication.Name != "" {
 		tip = y.remote.heads[y.remote.trunk]
 	}
-	if tip == "" {
+	if tip == "" || tip == candidate.Task.Origin {
 		return nil
 	}
 	task := candidate.Task

@@ -121,7 +121,7 @@ func (it *item) recordFix(ctx context.Context, g *graph, tip string) error {
 	if err != nil {
 		return err
 	}
-	it.say("recorded your fix as %s", git.Short(tip))
+	it.say("recorded your fix, %s %s", git.Short(tip), subject)
 	return it.adopt(ctx, now, false, "was fixed by hand", func(tx *store.Tx) error {
 		return tx.AddCorrection(ctx, api.Correction{Task: it.task.ID, Kind: api.HandFix, Comment: subject, Before: before, After: tip})
 	})

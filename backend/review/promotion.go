@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"eki/backend/api"
+	"eki/backend/git"
 )
 
 // Candidates lists the tasks of one repository, or of all, parents first.
@@ -28,10 +29,12 @@ func (d Desk) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate
 			continue
 		}
 		candidate := api.Candidate{Task: t, Publication: g.reviews[t.ID].Publication, Fixes: fixes[t.ID]}
+		if which.Closely && started(t) && whole(t) {
+			candidate.Behind = g.behind(ctx, git.Repo{Dir: t.Repo}, t)
+		}
 		if which.Closely && (t.State == api.TaskAccepted || t.State == api.TaskPromoted) {
 			_, err = d.with(ctx, t.ID, func(it *item) (err error) {
 				if candidate.Task = it.task; !it.task.State.Live() {
-					candidate.Behind = g.behind(ctx, it.repo, it.task)
 					candidate.Unsettled, err = it.unsettled(ctx)
 				}
 				return err

@@ -13,6 +13,9 @@ import (
 // unsettled is a task's Stale from when its head moves until its check is queued. It keeps children from starting.
 const unsettled = "it has changed since its check"
 
+// nearAncestors is how many tasks up a stack are searched for uncommitted edits.
+const nearAncestors = 10
+
 // Refresh brings a task up to date: it records hand fixes, restacks one hop at a time from the
 // foot of the stack up to the task, and queues the checks. It returns at the first check to wait for.
 func (d Desk) Refresh(ctx context.Context, id string, how api.Refresh) (api.Progress, error) {
@@ -29,13 +32,14 @@ func (d Desk) Refresh(ctx context.Context, id string, how api.Refresh) (api.Prog
 		return api.Progress{}, err
 	}
 	var progress api.Progress
-	lineage := g.above(id)
-	for _, t := range g.order {
-		if !lineage[t.ID] || progress.Wait != 0 {
-			continue
+	above := g.above(id)
+	lineage := slices.DeleteFunc(slices.Clone(g.order), func(t api.Task) bool { return !above[t.ID] })
+	for i, t := range lineage {
+		if progress.Wait != 0 {
+			break
 		}
 		// Looking into a worktree is slow, so a distant ancestor that shows no sign of change is passed over.
-		near := t.ID == id || slices.Contains(target.task.After, t.ID) || how.Onto != "" || len(progress.Did) > 0
+		near := t.ID == id || how.Edits && len(lineage)-i <= nearAncestors || how.Onto != "" || len(progress.Did) > 0
 		if !near && (t.State == api.TaskMerged || g.looksSettled(t, tips) && !g.behind(ctx, target.repo, t)) {
 			continue
 		}
@@ -87,7 +91,7 @@ func (it *item) refresh(ctx context.Context, how api.Refresh) error {
 		return nil
 	}
 	if how.Onto != "" && len(g.openParents(it.task)) == 0 {
-		if err := it.save(ctx, func(t *api.Task) { t.Origin = how.Onto }); err != nil {
+		if err := it.moveOrigin(ctx, how.Onto); err != nil {
 			return err
 		}
 	}
@@ -103,6 +107,14 @@ func (it *item) refresh(ctx context.Context, how api.Refresh) error {
 		}
 	}
 	return it.settle(ctx, stale, obstacle)
+}
+
+// moveOrigin never goes back to an older commit.
+func (it *item) moveOrigin(ctx context.Context, commit string) error {
+	if older, err := it.repo.IsAncestor(ctx, commit, it.task.Origin); older || err != nil {
+		return err
+	}
+	return it.save(ctx, func(t *api.Task) { t.Origin = commit })
 }
 
 // settle queues the check if the head has not had one, and says whether the task is stale.

@@ -181,7 +181,7 @@ func (it *item) freshenDescendants(ctx context.Context) error {
 	}
 	below := g.below(it.task.ID)
 	for _, t := range g.order {
-		if !below[t.ID] || !strings.HasPrefix(t.Stale, it.task.ID+" was discarded") {
+		if !below[t.ID] || t.Stale == "" || t.Stale == unsettled || !resting(t) {
 			continue
 		}
 		stale := ""

@@ -23,7 +23,7 @@ type query struct {
 	}
 }
 
-func reply(w http.ResponseWriter, body object) {
+func reply(w http.ResponseWriter, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(body) // a client that has gone is the test's business
 }
@@ -106,4 +106,14 @@ func (f *Forge) serveRetarget(w http.ResponseWriter, r *http.Request) {
 	}
 	f.pulls[number-1].Base = change.Base
 	reply(w, object{"number": number})
+}
+
+func (f *Forge) serveRemarks(w http.ResponseWriter, r *http.Request) {
+	number, _ := strconv.Atoi(r.PathValue("number"))
+	pr := f.pulls[number-1]
+	remark := object{"user": object{"login": "grace"}, "body": pr.Review}
+	if r.PathValue("kind") == "comments" {
+		remark["body"], remark["path"], remark["line"] = pr.LineComment, "b", 1
+	}
+	reply(w, []object{remark})
 }

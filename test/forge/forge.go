@@ -26,6 +26,7 @@ type PullRequest struct {
 	State                   string // OPEN, CLOSED or MERGED
 	Draft                   bool
 	Decision                string
+	Review, LineComment     string // by a reviewer, the second on line 1 of the file b
 
 	commit string // the head's when it was merged
 }
@@ -60,11 +61,16 @@ func Start(t testing.TB, client *gitrepo.Repo) *Forge {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /graphql", f.serveGraphQL)
 	routes.HandleFunc("PATCH /repos/ada/blog/pulls/{number}", f.serveRetarget)
+	routes.HandleFunc("GET /repos/ada/blog/pulls/{number}/{kind}", f.serveRemarks)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		if f.dropped {
 			panic(http.ErrAbortHandler)
+		}
+		if !strings.HasSuffix(r.Header.Get("Authorization"), " dummy") {
+			http.Error(w, "Bad credentials", http.StatusUnauthorized)
+			return
 		}
 		routes.ServeHTTP(w, r)
 	}))

@@ -1,0 +1,190 @@
+// Package stack sets up finished tasks without paying for an agent's turns, for tests of what comes after.
+package stack
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"testing"
+
+	"eki/backend/api"
+	"eki/backend/plan"
+	"eki/backend/route"
+	"eki/backend/store"
+	"eki/backend/task"
+	"eki/test/gitrepo"
+	"eki/test/rig"
+)
+
+// Poem is the one file of the repository, besides .gitignore. Its lines are far enough apart to merge.
+const Poem = "one\n\n\ntwo\n\n\nthree\n\n\nfour\n"
+
+// Task is one to make. Its id is its name and "-01".
+type Task struct {
+	Name  string
+	After string // names, with commas
+	Work  string // a shell script; by default it writes a file named as the task
+	Check string
+}
+
+// Stack is a user whose tasks are all ready.
+type Stack struct {
+	*rig.Rig
+	Repo *gitrepo.Repo // the user's checkout
+}
+
+// Chain is tasks that each come after the one before.
+func Chain(names ...string) []Task {
+	tasks := make([]Task, len(names))
+	for i, name := range names {
+		if tasks[i].Name = name; i > 0 {
+			tasks[i].After = names[i-1]
+		}
+	}
+	return tasks
+}
+
+// New makes the repository and the tasks, parents first. A task whose parents conflict must come last, and is left queued.
+func New(t *testing.T, tasks ...Task) *Stack {
+	t.Helper()
+	t.Parallel()
+	s := &Stack{Rig: rig.New(t), Repo: gitrepo.Empty(t)}
+	s.Dir, s.Repo.Env = s.Repo.Dir, s.Environ()
+	s.UseClaude(rig.Unconfined)
+	s.Repo.Commit(".gitignore", "*.local\nnode_modules/\n")
+	s.Repo.Commit("poem", Poem)
+	db, err := store.Prepare(t.Context(), s.EkiHome, func([]string) {})
+	s.Check(err)
+	defer db.Close()
+	for _, spec := range tasks {
+		s.Check(db.Write(t.Context(), func(tx *store.Tx) error { s.add(tx, spec); return nil }))
+	}
+	return s
+}
+
+func (s *Stack) add(tx *store.Tx, spec Task) {
+	ctx, origin := s.T.Context(), s.Repo.Git("rev-parse", "HEAD")
+	brief := plan.Brief{Title: "Add " + spec.Name, Check: spec.Check, Done: "It is there."}
+	id := rig.Value(s.T)(tx.AddOneOff(ctx, s.Dir, spec.Name, spec.Name, brief.Title))
+	var tips []string
+	for parent := range strings.FieldsFuncSeq(spec.After, func(r rune) bool { return r == ',' }) {
+		s.Check(tx.Follow(ctx, id, parent+"-01"))
+		brief.After, tips = append(brief.After, parent+"-01"), append(tips, s.Tip(parent))
+	}
+	s.Write(s.EkiHome.TaskFile(id), brief.Render())
+	batch := store.TaskBatch{Token: id, Lane: store.NowLane}
+	batch.Env.V, batch.Demand.V.Intent = s.Environ(), route.Known("is a task", api.NeedsTools)
+	s.Check(tx.SaveBatch(ctx, &batch))
+	s.Check(tx.Tackle(ctx, batch, api.Task{ID: id, Onto: "main", Origin: origin, Check: spec.Check}))
+
+	tree, err := task.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
+	s.Check(err)
+	base := origin
+	if len(tips) > 0 {
+		if base, err = tree.Shared().Join(ctx, tips...); err != nil {
+			return
+		}
+	}
+	rig.Value(s.T)(tree.Start(ctx, base))
+	s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
+	done, err := tx.ChangeTask(ctx, id, func(t *api.Task) error {
+		t.Branch, t.Worktree, t.Base, t.Head, t.Attempts = tree.Branch, tree.Dir, base, s.Tip(spec.Name), 1
+		t.Checked = &api.CheckResult{Commit: t.Head, Passed: true}
+		t.Result = &api.TaskResult{
+			Summary:   "Adds " + spec.Name + ".",
+			Decisions: []api.Decision{{Option: "A plain file", Why: "it is simplest"}},
+			Rejected:  []api.Decision{{Option: "A database", Why: "too much"}},
+		}
+		return nil
+	})
+	s.Check(err)
+	s.finish(tx, done.Run)
+}
+
+// finish ends a task's run as its worker would.
+func (s *Stack) finish(tx *store.Tx, id api.RunID) {
+	ctx := s.T.Context()
+	job, err := tx.Job(ctx, id)
+	s.Check(err)
+	job.Outcome.V.State = api.TaskReady
+	s.Check(tx.SaveJob(ctx, job))
+	for _, change := range []func(*store.Run){
+		(*store.Run).Claim,
+		func(run *store.Run) { run.Provider, run.USD = "claude", 0.25; run.End(api.Done, "") },
+	} {
+		_, err := tx.Update(ctx, id, func(run *store.Run) error { change(run); return nil })
+		s.Check(err)
+	}
+}
+
+// Worktree is a task's.
+func (s *Stack) Worktree(name string) string { return s.EkiHome.Worktree(name + "-01") }
+
+// HasWorktree reports whether a task's is on disk.
+func (s *Stack) HasWorktree(name string) bool {
+	_, err := os.Stat(s.Worktree(name))
+	return err == nil
+}
+
+// In runs a shell script in a task's worktree.
+func (s *Stack) In(name, script string) string {
+	s.T.Helper()
+	return s.Sh("cd " + s.Worktree(name) + "\n" + script)
+}
+
+// Tip is where a task's branch is.
+func (s *Stack) Tip(name string) string { return s.Repo.Git("rev-parse", "eki/"+name+"-01") }
+
+// Task is what eki knows of a task.
+func (s *Stack) Task(name string) api.Task {
+	s.T.Helper()
+	t, err := s.Client().Task(s.T.Context(), name+"-01")
+	s.Check(err)
+	return t
+}
+
+// Review is `eki review TASK --json`.
+func (s *Stack) Review(name string) api.Review {
+	s.T.Helper()
+	return rig.JSON[api.Review](s.Rig, "review", name+"-01")
+}
+
+// States checks every task's, in order. A stale one has a star.
+func (s *Stack) States(want string) {
+	s.T.Helper()
+	tasks := rig.JSON[[]api.Task](s.Rig, "tasks")
+	var got []string
+	for _, t := range tasks {
+		if t.Stale != "" {
+			t.State += "*"
+		}
+		got = append(got, string(t.State))
+	}
+	if strings.Join(got, " ") != want {
+		s.T.Fatalf("the tasks are %v, want %s\n%s", got, want, s.Must("tasks"))
+	}
+}
+
+// Says runs eki, which must exit with code and print each text.
+func (s *Stack) Says(code int, line string, texts ...string) string {
+	s.T.Helper()
+	result := s.Eki(strings.Fields(line)...)
+	output := result.Stdout + result.Stderr
+	if result.Code != code {
+		s.T.Fatalf("eki %s exited %d, want %d:\n%s", line, result.Code, code, output)
+	}
+	for _, text := range texts {
+		if !strings.Contains(output, text) {
+			s.T.Fatalf("eki %s did not say %q:\n%s", line, text, output)
+		}
+	}
+	return output
+}
+
+// Equal fails the test unless two texts are the same.
+func (s *Stack) Equal(got, want string) {
+	s.T.Helper()
+	if got != want {
+		s.T.Fatalf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
