@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -25,9 +24,7 @@ func (a *app) confirm(question string) error {
 	if !term.IsTerminal(os.Stdin) {
 		return errors.New("nothing was done, as there is no terminal to ask on; add --yes to go ahead")
 	}
-	a.err.Printf("%s [y/N] ", term.Bold.Of(question))
-	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer is no
+	answer, _ := a.readLine(question + " [y/N]")
 	if answer = strings.ToLower(answer); answer == "y" || answer == "yes" {
 		return nil
 	}

@@ -167,6 +167,9 @@ func (it *item) adopt(ctx context.Context, now git.Span, same bool, happened str
 	if err != nil {
 		return err
 	}
+	if len(marked) > 0 {
+		it.review.Markers = now.Head
+	}
 	if same && it.review.Shown == old {
 		it.review.Shown, it.review.ShownBase = now.Head, now.Base
 	}
