@@ -50,7 +50,11 @@ func (messagesAPI) reportWindows(header http.Header, windows []Window, status st
 		if window.Weekly {
 			short, name = "7d-", "seven_day"
 		}
-		reset := window.ResetsAt.Unix()
+		reset, status := window.ResetsAt.Unix(), status
+		if window.Overage {
+			status = "rejected"
+			header.Set(limitHeader+"overage-status", "allowed")
+		}
 		for key, value := range (object{
 			"status": status, "reset": reset, "representative-claim": name,
 			short + "status": status, short + "reset": reset, short + "utilization": window.Used,

@@ -127,6 +127,7 @@ type Window struct {
 	Weekly   bool    // the seven-day window, not the five-hour one
 	Used     float64 // 0 to 1
 	ResetsAt time.Time
+	Overage  bool // Claude only: it is used up, and work goes on at a price
 }
 
 // Every reply reports this usage.
