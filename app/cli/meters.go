@@ -61,7 +61,7 @@ func meter(used float64) term.Styled {
 	case used >= 0.8:
 		style = term.Yellow
 	}
-	return style.Of(fmt.Sprintf("%s%s %3d%%", strings.Repeat("█", full), strings.Repeat("░", meterCells-full), route.Percent(used)))
+	return style.Of(fmt.Sprintf("%s%s %d%%", strings.Repeat("█", full), strings.Repeat("░", meterCells-full), route.Percent(used)))
 }
 
 func age(at time.Time) string {

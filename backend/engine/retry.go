@@ -16,12 +16,15 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	if run.State == api.Queued && run.Type != api.CommandRun && !run.Held() {
-		// The user may know better: they have logged in, or changed account.
-		if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLimits(ctx) }); err != nil {
-			return api.Receipt{}, err
-		}
+	receipt, err := e.retry(ctx, run, retry)
+	if err == nil && run.State == api.Queued && run.Type != api.CommandRun && !run.Held() {
+		// The user may know better than the last reading: they have logged in, or changed account.
+		err = e.Store.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLimits(ctx) })
 	}
+	return receipt, err
+}
+
+func (e *Engine) retry(ctx context.Context, run store.Run, retry api.Retry) (api.Receipt, error) {
 	if run.Type == api.TaskRun {
 		return e.retryTaskRun(ctx, run, retry)
 	}

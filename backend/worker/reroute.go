@@ -120,7 +120,8 @@ func (a *attempt) rest(ctx context.Context, tx *store.Tx, run *store.Run, result
 		until = result.ResetsAt
 	case result.End == agentkit.Limited && result.ResetsAt.IsZero():
 		until = time.Now().Add(limitRest)
-	case run.Attempt < 1<<min(len(a.request.Earlier), 16):
+	}
+	if result.End != agentkit.Limited && run.Attempt < 1<<min(len(a.request.Earlier), 16) {
 		// With the network down each provider fails in turn, so a run stays longer with each before going back.
 		if run.Demand.V.Avoid, err = a.earlierProviders(ctx, tx); err != nil {
 			return err

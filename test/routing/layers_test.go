@@ -124,7 +124,7 @@ func TestLocalNeverReachesAHostedProvider(t *testing.T) {
 func TestInputIsNeverCut(t *testing.T) {
 	w := newWorld(t)
 	small := w.server("small", func(scripted.Turn) scripted.Reply {
-		return scripted.Reply{Status: 400, Message: "the request exceeds the available context size"}
+		return scripted.Reply{Status: 400, Message: "the input exceeds the context length"}
 	}, "context = 1000")
 	w.Write("long.txt", strings.Repeat("word ", 2000)+"LAST")
 	w.refused(w.Eki("ask", "-f", "long.txt", "summarize this"), "small holds 1000 tokens", "send less")

@@ -22,7 +22,7 @@ func TestAProviderNearItsLimitGoesLastAndIsLeftToTheUser(t *testing.T) {
 	w.equal(w.route("fix main.go").Why, "rule: names a path → code → first")
 	w.Must("ask", "hello")
 	w.equal(w.route("fix main.go").Why, "rule: names a path → code → second (first last: five_hour 82%)")
-	w.contains(w.Must("status"), "five_hour  ████████████████░░░░  82%", "resets ", "read ", "unknown until it reports")
+	w.contains(w.Must("status"), "five_hour  ████████████████░░░░ 82%", "resets ", "read ", "unknown until it reports")
 	w.equal(w.route("-c", "fix main.go").Provider, "first")
 
 	id := w.Must("ask", "-d", "-b", "--to", "first", "hello")

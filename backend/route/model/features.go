@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -14,10 +15,16 @@ type Feature struct {
 }
 
 // A long text is read at its two ends, where the instruction is.
-const headTokens, tailTokens = 48, 24
+const (
+	headTokens, tailTokens = 48, 24
+	endBytes               = 400
+)
 
 // Features describes a text. Each group of traits has a fixed length, so that a long text does not shout.
 func Features(text string) []Feature {
+	if len(text) > 2*endBytes {
+		text = strings.ToValidUTF8(text[:endBytes]+" "+text[len(text)-endBytes:], "")
+	}
 	tokens := tokenize(norm.NFKC.String(text))
 	size := lengthClass(len(tokens))
 	if len(tokens) > headTokens+tailTokens {
