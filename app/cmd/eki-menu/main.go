@@ -1,0 +1,86 @@
+//go:build linux || cgo
+
+// Command eki-menu is eki in the menu bar.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"eki/app/menu"
+	"eki/app/menu/tray"
+	"eki/backend/api"
+	"eki/backend/config"
+)
+
+const usage = `eki in the menu bar.
+
+  eki-menu               show the menu; quitting it leaves the work running
+  eki-menu FILE...       show .diff or .patch files as review pages
+  eki-menu --self-test   try each part of the app on this desktop
+  eki-menu --version
+`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:])
+	switch {
+	case err == nil:
+	case len(os.Args) == 1 && os.Getppid() == 1: // opened from the desktop, where nobody reads stderr
+		menu.Alert(ctx, err)
+	default:
+		fmt.Fprintln(os.Stderr, "eki-menu:", err)
+	}
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		return openFiles(ctx, args)
+	}
+	switch option := strings.Join(args, " "); option {
+	case "", "--self-test":
+		return showMenu(ctx, option != "")
+	case menu.PrintEnvFlag:
+		return menu.PrintEnv(os.Stdout)
+	case "--version":
+		fmt.Println("eki-menu", api.Version)
+	case "-h", "--help":
+		fmt.Print(usage)
+	default:
+		return fmt.Errorf("unknown option %q; `eki-menu --help` lists them", option)
+	}
+	return nil
+}
+
+func showMenu(ctx context.Context, selfTest bool) error {
+	desktop, err := newDesktop()
+	if err != nil {
+		return err
+	}
+	app, err := menu.New(ctx, desktop, &tray.Tray{})
+	switch {
+	case err != nil:
+		return err
+	case selfTest:
+		return app.SelfTest(ctx, os.Stdout)
+	}
+	return app.Run(ctx)
+}
+
+func openFiles(ctx context.Context, paths []string) error {
+	home, err := config.FindHome()
+	for _, path := range paths {
+		if err == nil {
+			err = menu.OpenFile(ctx, home, path)
+		}
+	}
+	return err
+}
