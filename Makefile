@@ -3,18 +3,10 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
 
-.PHONY: build install test test-contract lint bench clean
+.PHONY: build test test-contract lint bench clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
-
-# By rename, so that a running eki never sees a half-written file.
-install: build
-	mkdir -p '$(PREFIX)/bin'
-	cp bin/eki '$(PREFIX)/bin/.eki.new'
-	mv '$(PREFIX)/bin/.eki.new' '$(PREFIX)/bin/eki'
-	@echo 'installed $(PREFIX)/bin/eki'
-	@command -v eki >/dev/null || echo 'add $(PREFIX)/bin to your PATH'
 
 test:
 	test/tools/install claude
@@ -22,7 +14,7 @@ test:
 
 test-contract:
 	test/tools/install claude codex llama-server ollama gh
-	go test -count=1 -tags contract ./test/contract/...
+	go test -count=1 -tags contract ./test/contract/... ./launchd
 
 lint:
 	test/tools/install golangci-lint

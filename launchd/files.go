@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"text/template"
 	"unicode"
@@ -25,7 +27,17 @@ var templates embed.FS
 type account struct {
 	mac  bool
 	env  []string
-	home string // eki's folder, not the user's
+	home string // eki's folder
+	// usual is where that folder is by default. It does not follow HOME, since a service's name is shared by all that a user runs.
+	usual string
+}
+
+func currentAccount(home string) account {
+	a := account{mac: runtime.GOOS == "darwin", env: os.Environ(), home: home}
+	if current, err := user.Current(); err == nil {
+		a.usual, _ = filepath.EvalSymlinks(filepath.Join(current.HomeDir, ".eki"))
+	}
+	return a
 }
 
 func (a account) getenv(name string) (value string) {
@@ -39,7 +51,7 @@ func (a account) getenv(name string) (value string) {
 
 // suffix gives each eki folder but the usual one a service of its own, so that a trial never replaces the real one.
 func (a account) suffix() string {
-	if usual, _ := filepath.EvalSymlinks(filepath.Join(a.getenv("HOME"), ".eki")); usual == a.home {
+	if a.home == a.usual {
 		return ""
 	}
 	return fmt.Sprintf("-%.4x", sha256.Sum256([]byte(a.home)))

@@ -1,10 +1,5 @@
 package launchd
 
-import (
-	"os"
-	"runtime"
-)
-
 // Item opens the menu at login. Installing and uninstalling it start and stop nothing, since the menu itself does both.
 type Item struct {
 	file     definition
@@ -14,7 +9,7 @@ type Item struct {
 
 // LoginItem returns the item for the menu's program and an eki folder, installed or not.
 func LoginItem(program, home string) Item {
-	return itemOf(account{mac: runtime.GOOS == "darwin", env: os.Environ(), home: home}, program)
+	return itemOf(currentAccount(home), program)
 }
 
 func itemOf(a account, program string) Item {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 )
 
@@ -31,7 +30,7 @@ type Service struct {
 
 // Engine returns the service for an eki folder, installed or not.
 func Engine(home string) Service {
-	return engineOf(account{mac: runtime.GOOS == "darwin", env: os.Environ(), home: home})
+	return engineOf(currentAccount(home))
 }
 
 func engineOf(a account) Service {

@@ -40,12 +40,8 @@ func (s standIn) expect(err error, want string) {
 }
 
 func testAccount(t *testing.T, mac bool) account {
-	user, _ := filepath.EvalSymlinks(t.TempDir())
-	home := filepath.Join(user, ".eki")
-	if err := os.Mkdir(home, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	return account{mac: mac, env: []string{"HOME=" + user}, home: home}
+	user := t.TempDir()
+	return account{mac: mac, env: []string{"HOME=" + user}, home: user + "/.eki", usual: user + "/.eki"}
 }
 
 // A job that was booted out stays busy for one more try.

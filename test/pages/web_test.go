@@ -1,0 +1,84 @@
+// Package pages checks who can read the board, and what is kept in reviews/.
+package pages
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"eki/test/rig"
+)
+
+func request(r *rig.Rig, method, address, host string) (status int, body string) {
+	req, err := http.NewRequest(method, address, nil)
+	r.Check(err)
+	req.Host = host
+	resp, err := new(http.Transport).RoundTrip(req)
+	r.Check(err)
+	defer resp.Body.Close()
+	text, err := io.ReadAll(resp.Body)
+	r.Check(err)
+	return resp.StatusCode, string(text)
+}
+
+func TestOnlyTheWholeAddressReadsTheBoard(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Must("run", "--", "echo", "private")
+	web := r.Start("web")
+	web.Await("Ctrl-C")
+	board := strings.Fields(web.Output())[0]
+	address, err := url.Parse(board)
+	r.Check(err)
+	root := "http://" + address.Host + "/"
+	for _, c := range []struct {
+		method, address, host string
+		want                  int
+	}{
+		{"GET", board, "", http.StatusOK},
+		{"GET", board + "run/1", "localhost:" + address.Port(), http.StatusOK},
+		{"GET", root, "", http.StatusForbidden},
+		{"GET", root + "run/1", "", http.StatusForbidden},
+		{"GET", root + "changes", "", http.StatusForbidden},
+		{"GET", board[:len(board)-2] + "/", "", http.StatusForbidden},
+		{"GET", board, "rebound.example:" + address.Port(), http.StatusForbidden},
+		{"POST", board + "run/1", "", http.StatusMethodNotAllowed},
+		{"GET", board + "run/2", "", http.StatusNotFound},
+		{"GET", board + "task/..%2F..%2Fruns%2F1", "", http.StatusNotFound},
+	} {
+		if status, body := request(r, c.method, c.address, c.host); status != c.want || strings.Contains(body, "private") != (c.want == http.StatusOK) {
+			t.Errorf("%+v gave %d: %.200s", c, status, body)
+		}
+	}
+	if taken := r.Eki("web", "--port", address.Port()); taken.Code != 1 || !strings.Contains(taken.Stderr, "choose another port") {
+		t.Errorf("on a port in use: %+v", taken)
+	}
+	r.Check(web.Process.Signal(os.Interrupt))
+	if code := web.Finish().Code; code != 0 || address.Hostname() != "127.0.0.1" {
+		t.Errorf("served %s and exited %d", address.Host, code)
+	}
+	if conn, err := net.Dial("tcp", address.Host); err == nil {
+		conn.Close()
+		t.Error("the port is still open")
+	}
+}
+
+func TestTheTokenIsNeverOnACommandLine(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for _, opener := range []string{"open", "xdg-open"} {
+		r.Write(r.Bin+"/"+opener, "#!/bin/sh\necho \"$*\" >~/opened\n")
+	}
+	web := r.Terminal(r.Command("eki", "web"))
+	web.Await("Ctrl-C")
+	opened := r.AwaitFile(r.Home + "/opened")
+	info, err := os.Stat(opened)
+	r.Check(err)
+	if board := strings.Fields(web.Output())[0]; info.Mode().Perm() != 0o600 || !strings.Contains(r.Read(opened), "url="+board) {
+		t.Errorf("opened %s (%v), which holds %s", opened, info.Mode(), r.Read(opened))
+	}
+}
