@@ -9,6 +9,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
+
+	"eki/backend/route"
 )
 
 func formatters() template.FuncMap {
@@ -21,7 +23,7 @@ func formatters() template.FuncMap {
 		"base":    filepath.Base,
 		"short":   func(commit string) string { return commit[:min(len(commit), 10)] },
 		"dollars": func(usd float64) string { return fmt.Sprintf("$%.2f", usd) },
-		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"percent": func(share float64) string { return fmt.Sprint(route.Percent(share), "%") },
 		"seconds": func(s float64) time.Duration {
 			return time.Duration(s * float64(time.Second)).Round(100 * time.Millisecond)
 		},

@@ -29,9 +29,7 @@ func TestOnlyTheWholeAddressReadsTheBoard(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	r.Must("run", "--", "echo", "private")
-	web := r.Start("web")
-	web.Await("Ctrl-C")
-	board := strings.Fields(web.Output())[0]
+	web, board := r.Web()
 	address, err := url.Parse(board)
 	r.Check(err)
 	root := "http://" + address.Host + "/"

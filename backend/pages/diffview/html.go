@@ -13,11 +13,14 @@ import (
 )
 
 const (
-	// blockRows is the most rows in one block. The browser lays out only the blocks in view.
+	// blockRows is the most rows in one block. Of a long diff, the browser lays out only the blocks in view.
 	blockRows = 200
 	// foldedLine is the length in bytes past which the rest of a line is folded away.
 	foldedLine = 4000
 )
+
+// Long reports whether laying out all of the diff at once would keep the reader waiting.
+func (d *Diff) Long() bool { return d.Added+d.Deleted > 5*blockRows }
 
 // writer writes the lines themselves, for which a template is too slow. Every text passes through escape.
 type writer struct{ strings.Builder }

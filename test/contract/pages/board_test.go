@@ -14,12 +14,6 @@ import (
 	"eki/test/rig"
 )
 
-func startBoard(r *rig.Rig) (*rig.Process, string) {
-	web := r.Start("web")
-	web.Await("Ctrl-C")
-	return web, strings.Fields(web.Output())[0]
-}
-
 func TestTheBoardFollowsTheWorkAndShowsMarkupAsText(t *testing.T) {
 	t.Parallel()
 	outside := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("a page fetched %s", r.URL) }))
@@ -35,7 +29,7 @@ func TestTheBoardFollowsTheWorkAndShowsMarkupAsText(t *testing.T) {
 	r.Write("plan.md", "## Tasks\n### 1. Show `<img class=planted>` safely\ncheck: cat payload\n\n"+
 		"model: window 0.42\n\nmodel: hold work\n\nmodel: run cp payload '<b class=planted>.html'\n\nmodel: result "+string(result)+
 		"\n\n### 2. Second\nafter: 1\n\nmodel: hold never\n")
-	web, url := startBoard(r)
+	web, url := r.Web()
 	b := newBrowser(r)
 	b.open(url)
 	b.await(`text("#board").includes("No tasks yet")`, `window.sameLoad = true`)
