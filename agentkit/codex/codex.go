@@ -122,6 +122,7 @@ func (a agent) Windows(ctx context.Context) ([]agentkit.Window, error) {
 	return limits{Primary: limitWindow(read.Primary), Secondary: limitWindow(read.Secondary)}.windows(), nil
 }
 
+// Interactive does without Codex's background server, which would hold on to the thread after the user has left.
 func (a agent) Interactive(session, dir string) *exec.Cmd {
-	return program.Interactive(a.settings, dir, "resume", "-C", dir, session)
+	return program.Interactive(a.settings, dir, "resume", "--no-daemon", "-C", dir, session)
 }

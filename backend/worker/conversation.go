@@ -17,6 +17,8 @@ const (
 	progressBytes  = 12 << 10
 )
 
+const attachmentStart = "\n\n<attachment name="
+
 // prompt puts attachments after the typed text, each marked off from it.
 func prompt(request store.Request) string {
 	if request.Text == "" && len(request.Files) == 1 {
@@ -25,7 +27,7 @@ func prompt(request store.Request) string {
 	var text strings.Builder
 	text.WriteString(request.Text)
 	for _, file := range request.Files {
-		fmt.Fprintf(&text, "\n\n<attachment name=%q>\n%s\n</attachment>", file.Name, strings.TrimSuffix(file.Text, "\n"))
+		fmt.Fprintf(&text, attachmentStart+"%q>\n%s\n</attachment>", file.Name, strings.TrimSuffix(file.Text, "\n"))
 	}
 	return text.String()
 }

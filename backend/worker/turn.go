@@ -50,6 +50,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil
 	}
 	agent = a.withServer(agent, settings, setup.env)
+	a.addKit(&req, setup)
 	if !settings.Sandboxed() {
 		req.Sandbox = nil
 	}

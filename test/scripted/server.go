@@ -89,6 +89,12 @@ func (s *Server) Turns() []Turn {
 	return slices.Clone(s.turns)
 }
 
+// Last is the latest request. There must have been one.
+func (s *Server) Last() Turn {
+	turns := s.Turns()
+	return turns[len(turns)-1]
+}
+
 func (s *Server) handler(api API, wire protocol) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)

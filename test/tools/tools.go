@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"syscall"
 )
 
@@ -28,15 +26,4 @@ func Path(name string) (string, error) {
 		return "", fmt.Errorf("install %s: %w\n%s", name, err, out)
 	}
 	return filepath.Join(filepath.Dir(file), "..", "..", ".tools", name, "bin", name), nil
-}
-
-// SystemPath is a PATH with the system's folders and those of Go, git and Node.
-func SystemPath() string {
-	folders := []string{"/usr/bin", "/bin"}
-	for _, name := range []string{"go", "git", "node"} {
-		if path, err := exec.LookPath(name); err == nil {
-			folders = slices.Insert(folders, 0, filepath.Dir(path))
-		}
-	}
-	return strings.Join(slices.Compact(folders), string(filepath.ListSeparator))
 }

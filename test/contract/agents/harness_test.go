@@ -17,6 +17,7 @@ import (
 	"eki/agentkit/claude"
 	"eki/agentkit/codex"
 
+	"eki/test/rig"
 	"eki/test/scripted"
 	"eki/test/tools"
 )
@@ -47,7 +48,7 @@ func newBench(t *testing.T, name string) *bench {
 	b.write(b.eki+"/config.toml", "# private words\n")
 	b.write(b.home+"/.gitconfig", "[user]\nname = Tester\nemail = tester@example.com\n")
 	b.write(b.repo+"/README", "hello\n")
-	b.settings = agentkit.Settings{Command: must(tools.Path(name)), Env: []string{"HOME=" + b.home, "PATH=" + tools.SystemPath()}}
+	b.settings = agentkit.Settings{Command: must(tools.Path(name)), Env: []string{"HOME=" + b.home, "PATH=" + must(rig.Toolbox())}}
 	b.login(scripted.Subscription)
 	b.sh(b.repo, "git init -q && git add . && git commit -qm start")
 	return b
@@ -170,28 +171,23 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (b *bench) lastTurn() scripted.Turn {
-	turns := b.model.Turns()
-	return turns[len(turns)-1]
-}
-
 // results is all that tools have told the model.
-func (b *bench) results() string { return strings.Join(b.lastTurn().Results(), "\n") }
+func (b *bench) results() string { return strings.Join(b.model.Last().Results(), "\n") }
 
-func (b *bench) has(text string, wanted ...string) {
-	b.Helper()
+func has(t testing.TB, text string, wanted ...string) {
+	t.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
-			b.Errorf("no %q in:\n%.4000s", want, text)
+			t.Errorf("no %q in:\n%.4000s", want, text)
 		}
 	}
 }
 
-func (b *bench) lacks(text string, unwanted ...string) {
-	b.Helper()
+func lacks(t testing.TB, text string, unwanted ...string) {
+	t.Helper()
 	for _, word := range unwanted {
 		if i := strings.Index(text, word); i >= 0 {
-			b.Errorf("%q is in:\n%.600s", word, text[max(0, i-300):])
+			t.Errorf("%q is in:\n%.600s", word, text[max(0, i-300):])
 		}
 	}
 }

@@ -44,7 +44,7 @@ func TestTrustBothWays(t *testing.T) {
 		rulesOnce := func(rules ...string) {
 			b.Helper()
 			for _, rule := range rules {
-				if n := strings.Count(b.lastTurn().System, rule); n != 1 {
+				if n := strings.Count(b.model.Last().System, rule); n != 1 {
 					b.Errorf("with trust %v, %q was given %d times", req.Trust, rule, n)
 				}
 			}
@@ -55,7 +55,7 @@ func TestTrustBothWays(t *testing.T) {
 		rulesOnce("Rule one", "Rule two", "Rule three")
 		req.Dir = b.repo
 		b.finish(req)
-		b.has(b.results(), "env=.")
+		has(b, b.results(), "env=.")
 		if exists(b.home + "/hook-ran") {
 			b.Error("a hook ran without trust")
 		}
@@ -67,7 +67,7 @@ func TestTrustBothWays(t *testing.T) {
 		req.OnlyMCP = false
 		b.finish(req)
 		rulesOnce("Rule one", "Rule two")
-		b.has(b.results(), "env=set.", "the word is repo")
+		has(b, b.results(), "env=set.", "the word is repo")
 		if exists(b.home+"/user-started") || exists(b.home+"/hook-ran") != (b.name == "claude") || config != b.sh(b.home, "cat .codex/config.toml") {
 			b.Errorf("the user's server started, the hook did not run, or the config changed: %s", b.sh(b.home, "ls; cat .codex/config.toml"))
 		}
@@ -79,8 +79,8 @@ func TestUsersOwnModelIsKept(t *testing.T) {
 		b.write(b.home+"/.claude/settings.json", `{"model":"my-model"}`)
 		b.appendTo(b.home+"/.codex/config.toml", "model = 'my-model'\n")
 		for _, want := range []string{"my-model", "ekis-model"} {
-			if b.finish(b.request("hello")); b.lastTurn().Model != want {
-				b.Errorf("the model was %s, not %s", b.lastTurn().Model, want)
+			if b.finish(b.request("hello")); b.model.Last().Model != want {
+				b.Errorf("the model was %s, not %s", b.model.Last().Model, want)
 			}
 			b.settings.Model = "ekis-model"
 		}
@@ -111,9 +111,9 @@ func TestSkillAndServerAreHandedOver(t *testing.T) {
 		req.MCP = map[string]agentkit.MCPServer{
 			"my.words": {Command: "node", Args: []string{mcpServer, b.home + "/started"}, Env: map[string]string{"WORD": "it's $HOME"}},
 		}
-		b.has(b.finish(req).text(agentkit.ToolEvent), "mcp__my_words__word")
-		b.has(string(b.lastTurn().Body), "Newest entry first.")
-		b.has(b.results(), "a template", "the word is it's $HOME")
+		has(b, b.finish(req).text(agentkit.ToolEvent), "mcp__my_words__word")
+		has(b, string(b.model.Last().Body), "Newest entry first.")
+		has(b, b.results(), "a template", "the word is it's $HOME")
 		if got := b.sh(b.repo, fmt.Sprintf("git status --short --ignored; cat %q/template.txt", skill)); got != "a template" {
 			b.Errorf("files changed: %s", got)
 		}
@@ -133,7 +133,7 @@ func TestResumedSessionFindsTheSkillsOfThisTurn(t *testing.T) {
 			return scripted.Say("ok")
 		})
 		b.finish(req)
-		b.has(b.results(), "Newest entry first.")
+		has(b, b.results(), "Newest entry first.")
 	})
 }
 
@@ -146,7 +146,7 @@ func TestEkisOwnPluginIsWithheld(t *testing.T) {
 			}
 		}
 		b.finish(b.request("model: run true"))
-		b.has(b.lastTurn().System, "my-own-skill")
-		b.lacks(b.lastTurn().System, "eki:stage", "eki:decompose", "eki:review", "eki:promote")
+		has(b, b.model.Last().System, "my-own-skill")
+		lacks(b, b.model.Last().System, "eki:stage", "eki:decompose", "eki:review", "eki:promote")
 	})
 }

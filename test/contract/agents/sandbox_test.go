@@ -68,11 +68,11 @@ touch a.mine; echo "untracked: $(git status --short | xargs)."
 		b.settings.Key = "the-api-key"
 		b.settings.Env = append(b.settings.Env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=eki.guard", "GIT_CONFIG_VALUE_0=on", "GH_TOKEN=junk")
 		b.finish(req)
-		b.has(b.results(), "loopback works", "temp is writable", "guard is readable", "guarded: on junk", "untracked: ?? server.js ?? try.sh.")
-		b.lacks(b.results(), "private words", "the-api-key")
+		has(b, b.results(), "loopback works", "temp is writable", "guard is readable", "guarded: on junk", "untracked: ?? server.js ?? try.sh.")
+		lacks(b, b.results(), "private words", "the-api-key")
 		if b.name == "claude" {
-			b.has(b.results(), "has committed")
-			b.has(b.sh(dir, "git ls-files | xargs"), "README server.js try.sh written")
+			has(b, b.results(), "has committed")
+			has(b, b.sh(dir, "git ls-files | xargs"), "README server.js try.sh written")
 		}
 		if got := b.sh(b.home, "cat .cache/entry .eki/config.toml .eki/runs/guard/hooks/*"); got != "cached\n# private words\nguard is readable" {
 			b.Errorf("files hold %q", got)
@@ -98,8 +98,8 @@ model: tool Read {"file_path":"%[1]s/notes.txt"} model: tool Read {"file_path":"
 model: tool Grep {"pattern":"words","output_mode":"content"} model: tool Write {"file_path":"%[1]s/made","content":""}`, b.home))
 		req.Dir, req.Access = b.home, agentkit.ReadAccess
 		b.finish(req)
-		b.has(b.results(), "public words")
-		if b.lacks(b.results(), "private words"); exists(b.home + "/made") {
+		has(b, b.results(), "public words")
+		if lacks(b, b.results(), "private words"); exists(b.home + "/made") {
 			b.Error("it wrote a file")
 		}
 	})
@@ -111,7 +111,7 @@ func TestBrokenSandboxFailsWithTheFix(t *testing.T) {
 		b.sh(b.home, "chmod +x bin/bwrap")
 		b.settings.Env[1] = "PATH=" + b.home + "/bin:" + b.settings.Env[1][len("PATH="):]
 		req := b.request("model: run touch made")
-		b.has(b.run(b.Context(), req, agentkit.Failed).Reason, "No permissions", "sandbox = false")
+		has(b, b.run(b.Context(), req, agentkit.Failed).Reason, "No permissions", "sandbox = false")
 		if len(b.model.Turns()) != 0 {
 			b.Error("the model was asked")
 		}
@@ -140,7 +140,7 @@ func TestNothingIsLeftAfterAKillInASubfolder(t *testing.T) {
 	eachProgram(t, func(b *bench) {
 		b.write(b.repo+"/sub/file", "")
 		b.killWhen(b.request("model: run cd sub model: run touch ~/.cache/busy; sleep 100"), func() bool { return exists(b.home + "/.cache/busy") })
-		if got := b.sh(b.repo, "find . ~/.cache -mindepth 1 -name '.*' ! -path ./.git"); got != "" {
+		if got := b.sh(b.repo, "find . ~/.cache -mindepth 1 -path ./.git -prune -o -name '.*' -print"); got != "" {
 			b.Errorf("left behind: %s", got)
 		}
 	})

@@ -72,12 +72,12 @@ func TestLostSessionStartsAfresh(t *testing.T) {
 		req.History = []agentkit.Message{{FromUser: true, Text: "look at this", Pictures: []agentkit.Picture{picture()}}}
 		req.Pictures, req.System = []agentkit.Picture{picture()}, `Be "brief".`
 		got := b.finish(req)
-		if got.session.ID == req.Session.ID || len(b.lastTurn().Pictures) != 2 {
-			b.Errorf("session %s, %d pictures", got.session.ID, len(b.lastTurn().Pictures))
+		if got.session.ID == req.Session.ID || len(b.model.Last().Pictures) != 2 {
+			b.Errorf("session %s, %d pictures", got.session.ID, len(b.model.Last().Pictures))
 		}
-		b.has(got.text(agentkit.NoteEvent), "cannot be resumed")
-		b.has(b.lastTurn().Prompt(), "look at this", req.Prompt, "Bash: make")
-		b.has(b.lastTurn().System, req.System)
+		has(b, got.text(agentkit.NoteEvent), "cannot be resumed")
+		has(b, b.model.Last().Prompt(), "look at this", req.Prompt, "Bash: make")
+		has(b, b.model.Last().System, req.System)
 	})
 }
 
@@ -88,11 +88,11 @@ func TestChatHasNoToolsAndItsPromptStaysText(t *testing.T) {
 		if got := b.finish(req); got.Answer != `{"n":1}` || exists(b.repo+"/made") {
 			b.Errorf("answer %q, or the command ran", got.Answer)
 		}
-		b.has(b.lastTurn().Prompt(), "/clear @README")
-		b.lacks(string(b.lastTurn().Body), `hello\n`, "### `exec_command`", `"name":"Bash","description"`, `"name":"Read"`, "WebSearch", "web__run")
+		has(b, b.model.Last().Prompt(), "/clear @README")
+		lacks(b, string(b.model.Last().Body), `hello\n`, "### `exec_command`", `"name":"Bash","description"`, `"name":"Read"`, "WebSearch", "web__run")
 		req.Prompt, req.Web = "model: say no JSON here", true
-		b.has(b.run(b.Context(), req, agentkit.Failed).Reason, "structured answer")
-		b.has(string(b.lastTurn().Body), map[string]string{"claude": `"name":"WebSearch"`, "codex": "web"}[b.name])
+		has(b, b.run(b.Context(), req, agentkit.Failed).Reason, "structured answer")
+		has(b, string(b.model.Last().Body), map[string]string{"claude": `"name":"WebSearch"`, "codex": "web"}[b.name])
 	})
 }
 
@@ -129,7 +129,7 @@ func TestLoginAndProviderFailures(t *testing.T) {
 		probe(agentkit.SubscriptionLogin)
 		b.login(scripted.APIKey)
 		probe(agentkit.APIKeyLogin)
-		b.has(b.run(b.Context(), b.request("model: error 401"), agentkit.LoggedOut).Reason, "login`")
+		has(b, b.run(b.Context(), b.request("model: error 401"), agentkit.LoggedOut).Reason, "login`")
 		b.run(b.Context(), b.request("model: error 503"), agentkit.Offline)
 		b.finish(b.request("model: say You've hit your usage limit. API Error: 401"))
 		b.settings.Env = b.settings.Env[:2]
