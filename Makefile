@@ -3,10 +3,13 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
 
-.PHONY: build test test-contract lint bench clean
+.PHONY: build demo test test-contract lint bench clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
+
+demo: build
+	go run ./test/demo bin/eki
 
 test:
 	test/tools/install claude

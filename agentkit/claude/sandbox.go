@@ -37,6 +37,10 @@ func (l *launch) confine(ctx context.Context) error {
 			return err
 		}
 	}
+	writable := program.WritableFolders(sandbox)
+	for _, cache := range writable { // they hold the source of dependencies
+		l.allow = append(l.allow, rule("Read", cache))
+	}
 	var sealed []string
 	for _, hidden := range sandbox.Hidden {
 		if !program.Within(hidden, l.req.Dir) {
@@ -49,7 +53,7 @@ func (l *launch) confine(ctx context.Context) error {
 			"allowedDomains": list(sandbox.Hosts), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
 		},
 		"filesystem": object{
-			"disabled": false, "allowWrite": program.WritableFolders(sandbox), "denyWrite": list(sealed),
+			"disabled": false, "allowWrite": writable, "denyWrite": list(sealed),
 			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable),
 		},
 		"credentials": object{"envVars": []object{

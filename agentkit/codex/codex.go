@@ -46,11 +46,22 @@ func home(env []string) string {
 type config struct {
 	Provider  string `toml:"model_provider"`
 	Providers map[string]struct {
-		NeedsLogin bool `toml:"requires_openai_auth"`
+		NeedsLogin bool   `toml:"requires_openai_auth"`
+		Key        string `toml:"env_key"`
 	} `toml:"model_providers"`
-	Servers      map[string]struct{} `toml:"mcp_servers"`
-	Instructions string              `toml:"developer_instructions"`
+	Servers      map[string]struct{}        `toml:"mcp_servers"`
+	Instructions string                     `toml:"developer_instructions"`
+	Environment  struct{ Exclude []string } `toml:"shell_environment_policy"`
 	Skills       struct{ Config []object }
+}
+
+// secrets names the variables that commands do not get.
+func (c config) secrets() []string {
+	names := append([]string{keyVariable, "OPENAI_API_KEY"}, c.Environment.Exclude...)
+	if key := c.Providers[c.Provider].Key; key != "" {
+		names = append(names, key)
+	}
+	return names
 }
 
 // readConfig leaves a broken file for Codex to report.
@@ -123,6 +134,8 @@ func (a agent) Windows(ctx context.Context) ([]agentkit.Window, error) {
 }
 
 // Interactive does without Codex's background server, which would hold on to the thread after the user has left.
+// It names Codex's usual sandbox, because the thread remembers a profile that only eki's command line defines.
 func (a agent) Interactive(session, dir string) *exec.Cmd {
-	return program.Interactive(a.settings, dir, "resume", "--no-daemon", "-C", dir, session)
+	return program.Interactive(a.settings, dir, "resume", "--no-daemon",
+		"--sandbox", "workspace-write", "--ask-for-approval", "on-request", "-C", dir, session)
 }

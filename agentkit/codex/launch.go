@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func (d dialect) Prepare(ctx context.Context, req agentkit.Request, folder progr
 	l.set("allow_login_shell", false)
 	l.set("notify", []string{})
 	l.set("shell_environment_policy", object{
-		"inherit": "all", "ignore_default_excludes": true, "exclude": []string{keyVariable, "OPENAI_API_KEY"},
+		"inherit": "all", "ignore_default_excludes": true, "exclude": l.user.secrets(),
 	})
 	l.disable("unbounded_connection_retries", "plugins", "apps")
 	if d.settings.Model != "" {
@@ -123,23 +124,25 @@ func (l *launch) attach() error {
 	return errors.Join(problems...)
 }
 
-// instruct returns the prompt. It takes in the instructions if they are too long for an argument,
-// and on a resume those that can change, as Codex would not send them again.
+// instruct returns the prompt. Codex sends a thread its instructions only once, so a resume brings this
+// turn's in the prompt. So does a first turn, if they are too long for an argument.
 func (l *launch) instruct() string {
 	current := program.Paragraphs(l.req.System, l.skills)
-	all := program.Paragraphs(l.user.Instructions, l.guidance, current)
+	all := program.Paragraphs(l.user.Instructions, l.guidance, untilReplaced, current)
 	if len(all) <= maxArgument {
 		l.set("developer_instructions", strings.ToValidUTF8(all, "\uFFFD"))
 		all = ""
 	}
 	if l.req.Session.ID != "" {
-		all = current
+		all = cmp.Or(current, "None: those for earlier requests no longer apply.")
 	}
 	if all == "" {
 		return l.req.Prompt
 	}
 	return "<instructions>\n" + all + "\n</instructions>\n\n" + l.req.Prompt
 }
+
+const untilReplaced = "A later request that begins with <instructions> replaces whatever follows here."
 
 func (l *launch) finish() (program.Launch, error) {
 	prompt := l.instruct()

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"eki/agentkit"
 )
@@ -84,7 +85,9 @@ func (d Driver) launch(ctx context.Context, req agentkit.Request, folder Folder,
 	if err != nil {
 		return failure(ctx, fmt.Errorf("cannot work in its folder: %w", err))
 	}
-	req.Dir = dir
+	if req.Dir = dir; req.Sandbox != nil && req.Access != agentkit.NoAccess && slices.Contains(req.Sandbox.Hidden, dir) {
+		return failure(ctx, fmt.Errorf("%s is closed to agents; ask from a project's folder", dir))
+	}
 	launch, err := d.Dialect.Prepare(ctx, compose(req), folder)
 	if err != nil {
 		return failure(ctx, err)

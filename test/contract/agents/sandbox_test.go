@@ -63,16 +63,28 @@ touch a.mine; echo "untracked: $(git status --short | xargs)."
 			req.Prompt += fmt.Sprintf(` model: tool Read {"file_path":"%[1]s/config.toml"} model: tool Write {"file_path":"%[1]s/new","content":"x"}`+
 				` model: tool Grep {"pattern":"private","path":"%[1]s","output_mode":"content"}`+
 				` model: tool Write {"file_path":"%[2]s/written","content":"x"} model: run git add -A && git commit -qm work && echo has committed`, b.eki, dir)
+		} else {
+			b.write(b.eki+"/shot.png", string(picture().Data))
+			for _, path := range []string{b.eki + "/new", dir + "/written"} {
+				req.Prompt += fmt.Sprintf(` model: tool exec text(await tools.apply_patch("*** Begin Patch\n*** Add File: %s\n+x\n*** End Patch"))`, path)
+			}
+			req.Prompt += fmt.Sprintf(` model: tool exec image((await tools.view_image({path: "%s/shot.png"})).image_url)`, b.eki)
 		}
-		req.Dir, req.Sandbox.Readable = dir, []string{guard}
+		b.write(dir+"/AGENTS.md", "Rule one.\n")
+		b.sh(dir, "git add AGENTS.md && git commit -qm rules")
+		req.Dir, req.Sandbox.Readable, req.Trust = dir, []string{guard}, true
 		b.settings.Key = "the-api-key"
 		b.settings.Env = append(b.settings.Env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=eki.guard", "GIT_CONFIG_VALUE_0=on", "GH_TOKEN=junk")
 		b.finish(req)
 		has(b, b.results(), "loopback works", "temp is writable", "guard is readable", "guarded: on junk", "untracked: ?? server.js ?? try.sh.")
 		lacks(b, b.results(), "private words", "the-api-key")
+		lacks(b, string(b.model.Last().Body), "data:image")
+		if has(b, b.model.Last().System, "Rule one."); !exists(dir + "/written") {
+			b.Errorf("it could not edit its own folder: %s", b.results())
+		}
 		if b.name == "claude" {
 			has(b, b.results(), "has committed")
-			has(b, b.sh(dir, "git ls-files | xargs"), "README server.js try.sh written")
+			has(b, b.sh(dir, "git ls-files | xargs"), "AGENTS.md README server.js try.sh written")
 		}
 		if got := b.sh(b.home, "cat .cache/entry .eki/config.toml .eki/runs/guard/hooks/*"); got != "cached\n# private words\nguard is readable" {
 			b.Errorf("files hold %q", got)
@@ -143,5 +155,31 @@ func TestNothingIsLeftAfterAKillInASubfolder(t *testing.T) {
 		if got := b.sh(b.repo, "find . ~/.cache -mindepth 1 -path ./.git -prune -o -name '.*' -print"); got != "" {
 			b.Errorf("left behind: %s", got)
 		}
+	})
+}
+
+func TestMachineWithoutBubblewrap(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		b.sh(b.home, "mkdir bin && for name in node git touch; do ln -s $(command -v $name) bin; done")
+		b.settings.Env[1] = "PATH=" + b.home + "/bin"
+		req := b.request("model: run touch made ../outside")
+		if b.name == "claude" {
+			has(b, b.run(b.Context(), req, agentkit.Failed).Reason, "install bubblewrap and socat")
+		} else { // it brings its own
+			b.finish(req)
+		}
+		if exists(b.repo+"/made") != (b.name == "codex") || exists(b.repo+"/../outside") {
+			b.Error("the command ran unconfined, or not at all")
+		}
+	})
+}
+
+func TestEkisOwnFolderIsRefused(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		req := b.request("hello")
+		req.Dir = b.eki
+		has(b, b.run(b.Context(), req, agentkit.Failed).Reason, "closed to agents")
+		req.Access = agentkit.NoAccess
+		b.finish(req)
 	})
 }
