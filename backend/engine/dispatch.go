@@ -104,7 +104,7 @@ func needsCheckout(run store.Run, target store.Target) bool {
 func (e *Engine) facts(ctx context.Context, run store.Run) (route.Facts, error) {
 	demand := run.Demand.V
 	facts := route.Facts{
-		Intent: demand.Intent, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
+		Intent: demand.Intent, Task: run.Type == api.TaskRun, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
 		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Avoid: demand.Avoid, Now: time.Now(),
 	}
 	if run.Target.V.Type != "" {

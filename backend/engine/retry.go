@@ -80,7 +80,13 @@ func (e *Engine) redraft(ctx context.Context, run store.Run, retry api.Retry) (d
 		// Asked afresh: the first answer is not part of the new run's conversation.
 		d.request.Earlier, d.request.Replaces = nil, append(d.request.Replaces, run.ID)
 	}
+	// It will be sent the whole conversation, which may have become local since.
+	last, err := e.lastInThread(ctx, api.Submission{Thread: run.Thread})
+	if err != nil {
+		return d, err
+	}
 	demand := &d.run.Demand.V
+	demand.Local = demand.Local || last.Demand.V.Local
 	demand.To, demand.Local = cmp.Or(retry.To, demand.To), demand.Local && !e.liftsLocal(p, d.request.Env, retry.To)
 	demand.TooSmall, demand.Avoid = nil, nil
 	_, d.run.Branch = e.workplace(ctx, run.Dir, retry.Env)

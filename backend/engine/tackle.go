@@ -89,6 +89,7 @@ func (e *Engine) waitingToBeTackled(ctx context.Context, req api.Tackle) ([]api.
 
 // newShift refuses work that no provider could take, and reads what the user's checkout says now.
 func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base string) (*shift, error) {
+	d.run.Type = api.TaskRun
 	if err := e.admit(ctx, p, &d); err != nil {
 		return nil, err
 	}

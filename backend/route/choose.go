@@ -17,6 +17,7 @@ type Facts struct {
 	Local      bool   // --local, on this request or kept by its thread
 	Background bool
 	Hurried    bool // background work that may use the reserve
+	Task       bool // nothing but an agent will do, whatever --to says
 
 	Thread   string   // the provider that has been answering the thread
 	Working  string   // the provider that this run has already started on

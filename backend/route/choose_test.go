@@ -50,6 +50,7 @@ func TestChoices(t *testing.T) {
 		"→ codex (thread)":                                               {facts(chat, local, codex), func(f *Facts) { f.Thread = "codex" }},
 		"→ claude (local cannot use files or commands)":                  {facts(code, local, claude), func(f *Facts) { f.Thread = "local" }},
 		"→ claude (local holds 4096 tokens and this is about 10000)":     {facts(chat, local, claude), func(f *Facts) { f.Bytes = 30000 }},
+		"a task needs Claude Code or Codex":                              {facts(code, local), func(f *Facts) { f.To, f.Task = "local", true }},
 		"code → codex":                                                   {facts(code, claude, codex), func(f *Facts) { f.Config.Route.Code = []string{"codex", "claude"} }},
 		"--to claude would work":                                         {facts(code, local, claude), func(f *Facts) { f.Config.Route.Code = []string{"local"} }},
 		"did not find; choose from claude":                               {facts(code, claude), func(f *Facts) { f.Config.Route.Code = []string{"cluade"} }},

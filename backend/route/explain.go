@@ -91,7 +91,7 @@ func (f Facts) refusal(order []candidate) string {
 		return fmt.Sprintf("%s under [route] names only %s, which eki did not find; choose from %s",
 			f.Intent.Kind, strings.Join(f.listed(), ", "), f.names())
 	}
-	text := fmt.Sprintf("no provider can take this %s request (%s): %s", f.Intent.Kind, f.Intent.Reason, obstacles(order))
+	text := fmt.Sprintf("no provider can take this %s request (%s: %s): %s", f.Intent.Kind, f.Intent.DecidedBy, f.Intent.Reason, obstacles(order))
 	for _, p := range f.left(order) {
 		if f.obstacle(p) == nil {
 			return fmt.Sprintf("%s; --to %s would work", text, p.Name)

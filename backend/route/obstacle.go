@@ -39,6 +39,8 @@ func (f Facts) inability(p api.Provider) *obstacle {
 		return &obstacle{cause: "is not local", plain: true}
 	case f.Intent.Has(api.NeedsVision) && !p.Vision && !p.Type.IsProgram() && known:
 		return &obstacle{cause: "cannot see pictures", remedy: "leave the picture out, or add a provider with vision", plain: true}
+	case !f.equipped(p) && f.Task:
+		return &obstacle{cause: f.lack(), remedy: "a task needs Claude Code or Codex", plain: true}
 	case !f.equipped(p) && f.To == "" && f.Intent.DecidedBy != api.ByDefault:
 		return &obstacle{cause: f.lack(), remedy: f.withoutTools(p), plain: true}
 	case p.Context > 0 && tokens >= p.Context:

@@ -99,8 +99,9 @@ func (a *attempt) grant(run *store.Run, need api.Need) {
 	run.Log(api.DiscardEvent, "")
 	run.Demand.V.Intent = route.Granted(run.Demand.V.Intent, run.Provider, need)
 	run.Session, run.Counted.V = "", agentkit.Usage{}
-	if len(a.request.Files) > 0 {
-		// The attachment may be what prompted the signal, and only typed text starts a writing agent.
+	if len(a.request.Files) > 0 || run.Background {
+		// Only typed text starts a writing agent, and an attachment may have prompted the signal.
+		// Nor does background work edit a checkout unasked.
 		run.Checkout = ""
 	}
 }

@@ -138,3 +138,16 @@ func TestInputIsNeverCut(t *testing.T) {
 	w.equal(result.Stdout, "Read.\n")
 	w.contains(result.Stderr, "→ wide (small found it too long)")
 }
+
+func TestRetryingAnEarlierRunDoesNotCarryLocalTalkAway(t *testing.T) {
+	w := newWorld(t)
+	hosted := w.server("hosted", says("Hosted."), "cost = 'subscription'")
+	w.server("local", says("Local."))
+	w.Config("[route]\nchat = ['hosted']")
+	w.Must("ask", "hello")
+	w.Must("ask", "-c", "--local", "my secret is blue")
+	w.Must("retry", "1")
+	w.Must("wait")
+	w.equal(w.Show("3").Provider, "local")
+	w.equal(len(hosted.Turns()), 1)
+}
