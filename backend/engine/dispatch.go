@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"eki/backend/api"
+	"eki/backend/proc"
 	"eki/backend/route"
 	"eki/backend/store"
 )
@@ -71,6 +72,9 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		}
 		return nil
 	})
+	if movesOn && choice.Provider != "" {
+		proc.KillPoint("handed-off")
+	}
 	return err
 }
 

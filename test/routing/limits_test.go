@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"eki/backend/api"
+	"eki/test/rig"
 	"eki/test/scripted"
+	"eki/test/tools"
 )
 
 func fiveHour(used float64) []scripted.Window {
@@ -159,4 +161,20 @@ func TestOverageIsMetered(t *testing.T) {
 	w.contains(w.route("-b", "hello").Waiting, "claude bills for extra usage until")
 	w.Must("ask", "hello")
 	w.equal(w.provider("claude").SpentToday, w.Show("3").USD)
+}
+
+func TestOnlyTheUsersOwnStatusAsksAnAgentForItsWindows(t *testing.T) {
+	w := newWorld(t)
+	w.Write("logged", "#!/bin/sh\necho \"$1\" >>"+w.Path("starts")+"\nexec "+rig.Value(t)(tools.Path("claude"))+` "$@"`)
+	w.UseClaude("command = '" + w.Path("logged") + "'")
+	w.route("fix main.go")
+	_, err := w.Client().Overview(t.Context(), api.Glance{})
+	w.Check(err)
+	w.equal(strings.Contains(w.Read("starts"), "-p"), false)
+
+	w.Must("status")
+	w.Must("status")
+	w.Await("the question", func() bool { return strings.Contains(w.Read("starts"), "-p") })
+	w.equal(strings.Count(w.Read("starts"), "-p"), 1)
+	w.equal(len(w.Model.Turns()), 0)
 }
