@@ -35,6 +35,7 @@ func TestAPatchReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := patchPage(t, smallPatch)
 	for name, saved := range map[string]string{
 		"CRLF":            windows,
+		"CRLF in part":    strings.Replace(smallPatch, "\n", "\r\n", 3),
 		"BOM":             "\ufeff" + smallPatch,
 		"UTF-16":          powershell,
 		"no last newline": strings.TrimSuffix(smallPatch, "\n"),

@@ -51,12 +51,13 @@ func found(pattern, text string) (all []string) {
 
 func TestEveryKindOfChangeThatGitMakes(t *testing.T) {
 	repo := gitrepo.New(t)
-	for name, text := range map[string]string{"gone": "gone\n", "old name.txt": "kept as it is\n", "tool": "x\n", "logo.png": "\x00a", "api.go": "package api\n"} {
+	for name, text := range map[string]string{"gone": "gone\n", "old name.txt": strings.Repeat("kept\n", 9), "tool": "x\n", "logo.png": "\x00a", "api.go": "package api\n"} {
 		repo.Write(name, text)
 	}
 	repo.Git("add", ".")
 	repo.Git("commit", "-m", "Before")
 	repo.Git("mv", "old name.txt", "nouveau é.txt")
+	repo.Write("nouveau é.txt", strings.Repeat("kept\n", 10))
 	repo.Git("rm", "gone")
 	repo.Write("logo.png", "\x00b")
 	repo.Write("empty", "")
@@ -70,10 +71,10 @@ func TestEveryKindOfChangeThatGitMakes(t *testing.T) {
 	repo.Git("update-index", "--chmod=+x", "tool")
 	want := []string{
 		"api.go modified +1-0", "empty added +0-0", "enum.go added +1-0 generated", "gone deleted +0-1",
-		"link added +1-0 symbolic link", "logo.png modified +0-0 binary", "nouveau é.txt renamed +0-0 old name.txt",
+		"link added +1-0 symbolic link", "logo.png modified +0-0 binary", "nouveau é.txt renamed +1-0 old name.txt",
 		"tool modified +0-0 mode 100644 → 100755", "web/package-lock.json added +1-0 generated",
 	}
-	for _, option := range []string{"--patch", "--binary"} {
+	for _, option := range []string{"--patch", "--binary", "--no-prefix"} {
 		diff := parse(t, repo.Git("diff", "--cached", "-M", option)+"\n")
 		var got []string
 		for _, f := range diff.Files {

@@ -75,13 +75,14 @@ var commitStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // No line of a hunk can be mistaken for one of these, as each starts with a sign or a space.
 func (d *Diff) split(text string) []*part {
 	parts := []*part{{}}
-	number, inGitHeader, inBinary := 0, false, false
+	var header gitHeader
+	number, inBinary := 0, false
 	for line := range strings.Lines(text) {
-		switch {
+		switch line = header.mend(line); {
 		case (line[0] == 'F' || line[0] == 'c') && commitStart().MatchString(line):
 			parts, inBinary = append(parts, &part{above: number}), false
-		case strings.HasPrefix(line, "diff --git "):
-			inGitHeader, inBinary = true, false
+		case strings.HasPrefix(line, gitHeaderStart):
+			inBinary = false
 		case inBinary:
 			line = "\n"
 		case line == "GIT binary patch\n":
@@ -89,10 +90,8 @@ func (d *Diff) split(text string) []*part {
 			line, inBinary = "Binary files differ\n", true
 		case strings.HasPrefix(line, "diff --cc "), strings.HasPrefix(line, "diff --combined "):
 			d.Unshown = append(d.Unshown, "A merge's combined diff: "+strings.TrimSpace(line))
-		case strings.HasPrefix(line, "Only in "), strings.HasPrefix(line, "Binary files ") && !inGitHeader:
+		case strings.HasPrefix(line, "Only in "), strings.HasPrefix(line, "Binary files ") && !header.open:
 			d.Unshown = append(d.Unshown, strings.TrimSpace(line))
-		case line[0] == '@':
-			inGitHeader = false
 		}
 		number++
 		parts[len(parts)-1].text.WriteString(line)
