@@ -29,6 +29,7 @@ func (u *user) Refresh() { u.stale.Store(true) }
 func newUser(t *testing.T) *user {
 	t.Parallel()
 	u := &user{Rig: rig.New(t)}
+	u.Rig.Config("[[route.rule]]\nmatch = '^fix'\nkind = 'code'\n[[route.rule]]\nmatch = '.'\nkind = 'chat'")
 	u.Panel = quickask.New(t.Context(), u.Client(), u.Environ(), func(*quickask.Panel) quickask.View { return u })
 	u.Open()
 	return u

@@ -26,6 +26,10 @@ func (p *Panel) preview() {
 		if ctx.Err() != nil {
 			return
 		}
+		// Routing needs only the clipboard's size. Its text goes nowhere before Return.
+		for i, file := range sub.Files {
+			sub.Files[i].Text = strings.Repeat("x", len(file.Text))
+		}
 		route, err := p.client.Route(ctx, sub)
 		p.change(func() {
 			if ctx.Err() == nil {

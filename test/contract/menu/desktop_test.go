@@ -44,6 +44,7 @@ func newDesktop(t testing.TB) *desktop {
 		test.Parallel()
 	}
 	d := &desktop{Rig: rig.New(t)}
+	d.Config("[[route.rule]]\nmatch = '^fix'\nkind = 'code'\n[[route.rule]]\nmatch = '.'\nkind = 'chat'")
 	d.Link("eki-menu", rig.Value(t)(menuBinary()))
 	d.Write(d.Bin+"/xdg-open", "#!/bin/sh\nprintf %s \"$1\" >"+d.Root+"/opened\n")
 	d.Write(d.Root+"/bus.conf", fmt.Sprintf(busConfig, d.Root))
