@@ -103,16 +103,16 @@ func (a *App) opened() {
 }
 
 func (a *App) keepDrawing(ctx context.Context) {
-	for {
+	for last := (time.Time{}); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-a.stale:
 		}
-		pace := time.After(drawInterval)
+		time.Sleep(drawInterval - time.Since(last))
+		last = time.Now()
 		a.refresh(ctx)
 		a.draw()
-		<-pace
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -61,6 +62,8 @@ func run(ctx context.Context, args []string) error {
 }
 
 func showMenu(ctx context.Context, selfTest bool) error {
+	// The menu does one small thing at a time, and further processors would only wake up to find no work.
+	runtime.GOMAXPROCS(1)
 	desktop, err := newDesktop()
 	if err != nil {
 		return err
