@@ -84,7 +84,7 @@ func TestSystemdReadsTheUnitAsWritten(t *testing.T) {
 		}
 	}
 	unit, _ := os.ReadFile(file)
-	if err := definition(file).write([]byte(strings.Replace(string(unit), "=process", "=proces", 1))); err != nil || verify(t, file, "info") == "" {
+	if err := definition(file).write([]byte(strings.Replace(string(unit), "=process", "=nonsense", 1))); err != nil || verify(t, file, "info") == "" {
 		t.Errorf("a planted fault passes (%v)", err)
 	}
 }

@@ -41,7 +41,7 @@ func TestAPatchReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"no last newline": strings.TrimSuffix(smallPatch, "\n"),
 		"colours":         "\x1b[1m" + strings.ReplaceAll(smallPatch, "\n", "\x1b[m\n"),
 		"a note above":    "Try this:\n\n" + smallPatch,
-		"plain":           "--- main.go.orig\t2026-01-02 10:00:00 +0000\n+++ main.go\n" + smallPatch[strings.Index(smallPatch, "@@"):],
+		"plain":           "--- main.go.orig\t2026-01-02 10:00:00 +0000\n+++ main.go\n" + strings.SplitAfter(smallPatch, "+++ b/main.go\n")[1],
 	} {
 		if patchPage(t, saved) != want {
 			t.Errorf("%s gives another page", name)

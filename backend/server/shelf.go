@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -27,6 +28,11 @@ type shelf struct {
 
 func keepShelf(ctx context.Context, e *engine.Engine) {
 	s := shelf{review.Desk{Store: e.Store, Home: e.Home}, map[string]string{}, map[string][]api.Clash{}}
+	// What an engine that was killed had half written.
+	unfinished, _ := filepath.Glob(e.Home.Path("reviews", ".*.html[0-9]*"))
+	for _, file := range unfinished {
+		os.Remove(file)
+	}
 	changes := e.Subscribe(ctx, 0)
 	for {
 		if err := s.update(ctx); err != nil && ctx.Err() == nil {

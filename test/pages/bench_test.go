@@ -22,7 +22,7 @@ func benchmarkPage(b *testing.B, r *rig.Rig, page, want string) {
 func BenchmarkBoardOf1000Tasks(b *testing.B) {
 	r := rig.New(b)
 	r.InitRepo()
-	for _, name := range strings.Split("abcdefghij", "") {
+	for name := range strings.SplitSeq("abcdefghij", "") {
 		r.Must("decompose", r.WritePlan(name, slices.Concat([]string{"First."}, slices.Repeat([]string{"after: 1\n\nNext."}, 99))...))
 	}
 	benchmarkPage(b, r, "", "task/j-100")

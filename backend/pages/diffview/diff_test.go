@@ -32,14 +32,15 @@ func parse(t failer, text string) *Diff {
 
 // rewrite is a diff that replaces one file's lines.
 func rewrite(name string, before, after []string) string {
-	diff := fmt.Sprintf("--- %[1]s\n+++ %[1]s\n@@ -1,%d +1,%d @@\n", name, len(before), len(after))
+	var diff strings.Builder
+	fmt.Fprintf(&diff, "--- %[1]s\n+++ %[1]s\n@@ -1,%d +1,%d @@\n", name, len(before), len(after))
 	for _, line := range before {
-		diff += "-" + line + "\n"
+		diff.WriteString("-" + line + "\n")
 	}
 	for _, line := range after {
-		diff += "+" + line + "\n"
+		diff.WriteString("+" + line + "\n")
 	}
-	return diff
+	return diff.String()
 }
 
 func found(pattern, text string) (all []string) {
