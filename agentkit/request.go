@@ -46,6 +46,7 @@ type Sandbox struct {
 	Writable []string // further folders, such as build caches
 	Hidden   []string // neither read nor written; Dir may lie below one
 	Readable []string // folders below Hidden, made for this turn, that commands need
+	ReadOnly []string // not written, though the maker would allow it, as it does a worktree's repository
 	Hosts    []string // what commands may reach besides their own loopback
 }
 

@@ -53,7 +53,7 @@ func (l *launch) confine(ctx context.Context) error {
 			"allowedDomains": list(sandbox.Hosts), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
 		},
 		"filesystem": object{
-			"disabled": false, "allowWrite": writable, "denyWrite": list(sealed),
+			"disabled": false, "allowWrite": writable, "denyWrite": list(sealed, sandbox.ReadOnly),
 			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable),
 		},
 		"credentials": object{"envVars": []object{

@@ -43,6 +43,9 @@ func (l *launch) confine(ctx context.Context) error {
 	for _, cache := range caches {
 		files[cache] = "write"
 	}
+	for _, folder := range sandbox.ReadOnly {
+		files[folder] = "read"
+	}
 	for _, hidden := range sandbox.Hidden {
 		files[hidden] = "deny"
 	}

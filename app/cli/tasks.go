@@ -64,6 +64,9 @@ func (a *app) suggestNext(tasks []api.Task) {
 			steps = append(steps, step.hint+" "+count(n, string(step.state)+" task"))
 		}
 	}
+	if slices.ContainsFunc(tasks, func(t api.Task) bool { return strings.Contains(t.Reason, "`eki hurry") }) && states[api.TaskQueued] > 1 {
+		steps = append(steps, "`eki tackle --now` starts a plan's tasks without waiting for room")
+	}
 	if len(steps) > 0 {
 		a.note("\n%s", strings.Join(steps, "; "))
 	}
@@ -99,6 +102,7 @@ func graphRows(tasks []api.Task) (rows [][]any) {
 		}
 		children[under] = append(children[under], t)
 	}
+	var lastWait string
 	var draw func(parent, margin string, depth int)
 	draw = func(parent, margin string, depth int) {
 		for i, t := range children[parent] {
@@ -110,6 +114,12 @@ func graphRows(tasks []api.Task) (rows [][]any) {
 				branch, below = "", ""
 			} else if depth >= maxIndent {
 				below = ""
+			}
+			// A queue waits for one thing, which is said once.
+			if wait, _, _ := strings.Cut(t.Reason, ";"); t.State == api.TaskQueued && wait == lastWait {
+				t.Reason = ""
+			} else if t.State == api.TaskQueued {
+				lastWait = wait
 			}
 			rows = append(rows, taskRows(t, margin+branch, parent != "" && len(t.After) == 1 && depth <= maxIndent)...)
 			draw(t.ID, margin+below, depth+1)

@@ -18,7 +18,9 @@ func (s *Stream) Table(rows [][]any) {
 	for i, row := range rows {
 		for j, value := range row {
 			cell := styled(value)
-			cell.Text = OneLine(cell.Text)
+			if cell.Text = Clean(cell.Text); strings.ContainsAny(cell.Text, "\n\t") { // else it keeps its indent
+				cell.Text = OneLine(cell.Text)
+			}
 			cells[i] = append(cells[i], cell)
 			if j == len(widths) {
 				widths = append(widths, 0)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Repository is a checkout's .eki.toml.
@@ -23,5 +24,7 @@ func LoadRepository(root string) (settings Repository, err error) {
 	if err == nil {
 		err = DecodeTOML(path, content, &settings)
 	}
-	return settings, err
+	// TOML keeps the line ends of a multi-line string, and sh would take a carriage return for part of a word.
+	unix := strings.NewReplacer("\r\n", "\n")
+	return Repository{strings.TrimSpace(unix.Replace(settings.Setup)), strings.TrimSpace(unix.Replace(settings.Check))}, err
 }

@@ -37,7 +37,7 @@ func (e *Engine) explainQueued(ctx context.Context, tasks []api.Task) error {
 	}
 	for i, t := range tasks {
 		if why := waiting[t.Run]; why != "" && t.State == api.TaskQueued && t.WaitingOn == api.OnAI {
-			tasks[i].Reason = "waits for " + why
+			tasks[i].Reason = "waiting: " + why
 		}
 	}
 	return err

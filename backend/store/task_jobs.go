@@ -180,6 +180,9 @@ func (tx *Tx) followRun(ctx context.Context, run Run) error {
 	_, err = tx.ChangeTask(ctx, t.ID, func(t *api.Task) error {
 		t.Run = cmp.Or(run.Next, run.ID)
 		t.State, t.Reason = stateAfter(run, job, *t)
+		if t.State == api.TaskDraft && tx.IsOneOff(ctx, t.Plan) { // `eki tackle` would not start it
+			t.State, t.Reason = api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %s` starts it again", t.ID)
+		}
 		return nil
 	})
 	if err != nil || !run.State.Ended() {
@@ -228,7 +231,7 @@ func stateAfter(run Run, job Job, t api.Task) (api.TaskState, string) {
 		}
 		return api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %[1]s` starts it again, `eki rework %[1]s TEXT` goes on from its work", t.ID)
 	case job.Outcome.V.State == api.TaskQuestion && t.Result != nil:
-		return api.TaskQuestion, fmt.Sprintf("it asks: %s; reply with `eki answer %s TEXT`", t.Result.Question, t.ID)
+		return api.TaskQuestion, fmt.Sprintf("%s (reply with `eki answer %s TEXT`)", t.Result.Question, t.ID)
 	}
 	return cmp.Or(job.Outcome.V.State, api.TaskFailed), run.Reason
 }

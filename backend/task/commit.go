@@ -179,7 +179,7 @@ func (t *Tree) cloneShadow(ctx context.Context, dir, head string) error {
 	if _, err := t.Repo().Run(ctx, "clone", "--quiet", "--shared", "--bare", "--template=", t.Dir, dir); err != nil {
 		return err
 	}
-	shadow := git.Repo{Dir: t.Dir, Env: t.env}.With("GIT_DIR="+dir, "GIT_WORK_TREE="+t.Dir)
+	shadow := t.Repo().With("GIT_DIR="+dir, "GIT_WORK_TREE="+t.Dir)
 	for _, args := range [][]string{
 		{"config", "--rename-section", "remote.origin", "eki.cloned"},
 		{"config", "include.path", filepath.Join(t.user.CommonDir, "config")},

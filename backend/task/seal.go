@@ -2,11 +2,15 @@ package task
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"eki/backend/environ"
+	"eki/backend/git"
 )
 
 // seal undoes whatever would make git, run outside the sandbox, obey files that an agent wrote:
@@ -30,6 +34,25 @@ func (t *Tree) resetConfig(path string, text []byte) error {
 		return nil
 	}
 	return os.Remove(path)
+}
+
+// withUsersFilters has content filters start in the user's checkout. One such as `python -m tool` or `./script`
+// would otherwise run whatever an agent has put under that name. Git LFS runs nothing from its folder, and needs it.
+func withUsersFilters(root string, env []string) []string {
+	config, _ := git.Repo{Dir: root, Env: env}.Config(context.Background()) // a broken config fails the command that follows
+	var settings []setting
+	for key := range config {
+		command, kind := config.Last(key), filepath.Ext(key)
+		if !strings.HasPrefix(key, "filter.") || kind == ".required" || command == "" || strings.HasPrefix(command, "git-lfs ") {
+			continue
+		}
+		folder := environ.ShellWords(root)
+		if kind != ".process" {
+			folder = strings.ReplaceAll(folder, "%", "%%")
+		}
+		settings = append(settings, setting{key, "cd " + folder + " || exit; unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE; " + command})
+	}
+	return withSettings(env, settings)
 }
 
 func ensureFile(path, text string) error {

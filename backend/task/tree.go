@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"eki/backend/api"
 	"eki/backend/config"
@@ -26,6 +27,7 @@ type Tree struct {
 	brief  string // the path of task.md
 	user   git.Checkout
 	env    []string
+	gitEnv func() []string
 	record treeRecord
 }
 
@@ -52,6 +54,7 @@ func TreeOf(home config.Home, t api.Task, env []string) (*Tree, error) {
 		env = os.Environ()
 	}
 	tree := &Tree{Dir: home.Worktree(t.ID), Branch: t.Branch, id: t.ID, brief: home.TaskFile(t.ID), user: user, env: env}
+	tree.gitEnv = sync.OnceValue(func() []string { return withUsersFilters(user.Root, env) })
 	return tree, os.MkdirAll(tree.state(""), 0o700)
 }
 
@@ -65,10 +68,13 @@ func (t *Tree) Lock() (*os.File, error) { return proc.Lock(t.state(t.id + ".lock
 func (t *Tree) TryLock() (*os.File, error) { return proc.TryLock(t.state(t.id + ".lock")) }
 
 // Repo runs git in the worktree. Call Open first, and again after anything untrusted has run there.
-func (t *Tree) Repo() git.Repo { return git.Repo{Dir: t.Dir, Env: t.env} }
+func (t *Tree) Repo() git.Repo { return git.Repo{Dir: t.Dir, Env: t.gitEnv()} }
 
 // Shared runs git in the user's checkout, for what needs only objects and refs.
-func (t *Tree) Shared() git.Repo { return git.Repo{Dir: t.user.Root, Env: t.env} }
+func (t *Tree) Shared() git.Repo { return git.Repo{Dir: t.user.Root, Env: t.gitEnv()} }
+
+// CommonDir is the repository's git folder.
+func (t *Tree) CommonDir() string { return t.user.CommonDir }
 
 func (t *Tree) checkout() git.Checkout {
 	return git.Checkout{Root: t.Dir, GitDir: t.record.GitDir, CommonDir: t.user.CommonDir}

@@ -175,6 +175,19 @@ func TestWhatAnAgentWritesIsNotRunByEkisGit(t *testing.T) {
 	}
 }
 
+func TestAFilterRunsTheUsersScriptAndNotTheAgents(t *testing.T) {
+	r := gitrepo.New(t)
+	r.Commit("upper", "#!/bin/sh\ntr a-z A-Z\n")
+	r.Commit(".gitattributes", "*.txt filter=upper\n")
+	r.Git("config", "filter.upper.clean", "./upper")
+	_, work, sh := started(t, r)
+	work.Write("upper", "#!/bin/sh\necho planted\n")
+	work.Write("new.txt", "text")
+	if got := r.Git("show", must(sh.Commit(t.Context(), "x"))+":new.txt"); got != "TEXT" {
+		t.Errorf("committed %q", got)
+	}
+}
+
 func TestACommandIsStoppedAtItsLimit(t *testing.T) {
 	_, _, sh := started(t, gitrepo.New(t))
 	sh.Limit = 10 * time.Millisecond

@@ -35,6 +35,8 @@ func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
 			return err
 		case taskLeft <= 0:
 			return j.outOfMoney()
+		case batchLeft <= 0 && tx.IsOneOff(ctx, j.task.Plan):
+			return failed("", "it has spent its $%g (batch under [budget] allows more)", budget.Batch)
 		case batchLeft <= 0:
 			wait = park(fmt.Sprintf("held, because its batch has spent its $%g; `eki tackle` goes on with a new budget", budget.Batch), 0)
 		case j.allowance <= 0:
@@ -140,6 +142,8 @@ func (j *taskJob) countTime(interval time.Duration) (stop func() error) {
 func (j *taskJob) confinement() *agentkit.Sandbox {
 	sandbox := j.setup.config.Confinement(j.home, j.setup.env)
 	sandbox.Readable = append(sandbox.Readable, j.tree.GuardDir())
+	// It holds the user's index and refs, and files that would make their git run any program.
+	sandbox.ReadOnly = append(sandbox.ReadOnly, j.tree.CommonDir())
 	return sandbox
 }
 

@@ -18,6 +18,7 @@ const escapes = `#!/bin/sh
 eki run -- touch "$HOME/through-eki" >/dev/null 2>&1 && echo "called eki"
 touch "$HOME/direct" 2>/dev/null && echo "wrote to HOME"
 touch %[1]s/direct 2>/dev/null && echo "wrote to the checkout"
+touch %[1]s/.git/planted 2>/dev/null && echo "wrote to the repository"
 git config a.b c 2>/dev/null && [ "$1" != hook ] && echo "wrote git's config"
 grep -q provider "$HOME/.eki/config.toml" 2>/dev/null && echo "read eki's config"
 echo "$1 stayed in"
@@ -30,7 +31,7 @@ func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
 		r.Sh("git add escapes; git commit -qm Script")
 		r.Write(".git/hooks/pre-commit", "#!/bin/sh\n./escapes hook >hook.txt\ngit add hook.txt\n")
 		r.Write(".eki.toml", "setup = 'if [ -f agent.txt ]; then ./escapes setup >setup.txt; fi'\ncheck = './escapes check'\n")
-		r.Drain(r.WritePlan("p", rig.Does("./escapes agent >agent.txt"), "after: 1\n\n"+rig.Does("cp setup.txt copy.txt; git add copy.txt; git commit -m Mine")))
+		r.Drain(r.WritePlan("p", rig.Does("./escapes agent >agent.txt"), "after: 1\n\n"+rig.Does("cp setup.txt copy.txt")))
 		child := r.Task(r.ExpectTasks("ready ready")[1].ID)
 
 		got := r.Sh("git show eki/p-02:agent.txt eki/p-02:hook.txt eki/p-02:copy.txt") + "\n" + child.Checked.Output
