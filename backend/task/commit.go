@@ -1,16 +1,13 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"eki/backend/environ"
 	"eki/backend/git"
 	"eki/backend/proc"
 )
@@ -21,9 +18,7 @@ type HookError struct {
 	Ran
 }
 
-func (e *HookError) Error() string {
-	return fmt.Sprintf("the %s hook rejected the commit: it %s", e.Hook, e.Problem())
-}
+func (e *HookError) Error() string { return "the " + e.Hook + " hook " + e.Problem() }
 
 // Astray says what is wrong with the state of git in the worktree, or returns "".
 func (t *Tree) Astray(ctx context.Context) string {
@@ -61,10 +56,7 @@ func (s *Shell) Commit(ctx context.Context, message string) (string, error) {
 			return head, err
 		}
 	}
-	repo := t.Repo()
-	if cmp.Or(s.guard.config.Last("user.email"), s.guard.config.Last("author.email"), environ.Get(t.env, "GIT_AUTHOR_EMAIL")) == "" {
-		repo = repo.AsEki()
-	}
+	repo := t.Repo().AsUser(ctx)
 	commit, err := repo.Feed(ctx, strings.ReplaceAll(message, "\x00", ""), "commit-tree", "--no-gpg-sign", "-p", head, tree)
 	if err != nil {
 		return head, err

@@ -29,9 +29,8 @@ func Guard(ctx context.Context, dir, scratch string, env []string) ([]string, er
 }
 
 type guard struct {
-	env    []string
-	hooks  string // the repository's own hooks
-	config git.Config
+	env   []string
+	hooks string // the repository's own hooks
 }
 
 // newGuard also refuses to move any ref but branch, unless that is "".
@@ -53,7 +52,7 @@ func newGuard(ctx context.Context, dir, scratch, branch string, env []string) (g
 	if err != nil {
 		return guard{}, err
 	}
-	g := guard{config: config, hooks: hooksFolder(checkout, config, env)}
+	g := guard{hooks: hooksFolder(checkout, config, env)}
 	includes, err := writeHooks(folder, g.hooks, checkout.CommonDir, branch)
 	if err != nil {
 		return guard{}, err

@@ -106,3 +106,35 @@ func TestSixteenTasksStartTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskIsHandedOffWithItsWorkInOddPlaces(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.EkiHome += " it's mine"
+	r.UseClaude()
+	r.UseCodex()
+	r.InitRepo()
+	r.Sh(`git worktree add -q --detach "../100% 'odd' [dir]"; git config --global --remove-section user`)
+	r.Dir = r.Root + "/100% 'odd' [dir]"
+	tackled := r.Drain(r.WritePlan("p", "check: test -f first\n\nmodel: once run echo 1 >first\n\nmodel: limit\n\n"+rig.Does("echo 2 >second")))
+	task := r.Task(r.ExpectTasks("ready")[0].ID)
+	got := fmt.Sprintf("%s %v %d %s", task.Provider, task.Runs, task.Attempts, r.Sh("git show --format=%an --name-only eki/p-01"))
+	if got != "codex [1 2] 1 eki\n\nfirst\nsecond" || !strings.Contains(tackled.Stderr, "codex reports no dollars") {
+		t.Errorf("got %q after:\n%s", got, tackled.Stderr)
+	}
+}
+
+func TestASandboxedTaskThatIsKilledCommitsNoJunk(t *testing.T) {
+	withEachAgent(t, func(t *testing.T, r *rig.Rig, use func(...string)) {
+		use()
+		r.Must("tackle", r.WritePlan("p", rig.Does("echo 1 >first; sleep 600", "echo 2 >second")))
+		r.AwaitFile(r.EkiHome.Worktree("p-01") + "/first")
+		r.Kill(r.Worker("1"))
+		r.Must("wait")
+		task := r.ExpectTasks("ready")[0]
+		got := r.Sh("git diff --name-only main eki/p-01; git status --short; git -C " + task.Worktree + " status --short; find .git -name '*.lock'")
+		if got != "first\nsecond\n?? p.md" || len(task.Warnings) > 0 {
+			t.Errorf("got %q, with the warnings %q", got, task.Warnings)
+		}
+	})
+}

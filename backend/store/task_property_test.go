@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"eki/backend/api"
+)
+
+// Whatever happens to a graph's runs, each task agrees with its run, and none starts early or is forgotten.
+func TestTasksAndRunsNeverDisagree(t *testing.T) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "40")); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		specs := make([]string, rapid.IntRange(1, 5).Draw(rt, "tasks"))
+		for i := range specs {
+			var parents []string
+			for parent := range i {
+				if rapid.Bool().Draw(rt, "edge") {
+					parents = append(parents, fmt.Sprint(parent))
+				}
+			}
+			specs[i] = fmt.Sprintf("%d:%s", i, strings.Join(parents, ","))
+		}
+		g := tackled(t, specs...)
+		defer g.Close()
+		for step := range 12 {
+			task := g.get(fmt.Sprint(rapid.IntRange(0, len(specs)-1).Draw(rt, "task")))
+			g.play(task, rapid.SampledFrom([]string{"succeed", "succeed", "fail", "crash", "cancel", "hand off", "tackle"}).Draw(rt, "event"), step)
+			if problem := g.inconsistency(); problem != "" {
+				rt.Fatal(problem)
+			}
+		}
+	})
+}
+
+func (g graph) play(task api.Task, event string, step int) {
+	switch {
+	case event == "tackle":
+		g.tackle(fmt.Sprint(step))
+	case task.State != api.TaskQueued:
+	case event == "succeed":
+		g.work(task.ID, "")
+	case event == "fail":
+		g.work(task.ID, "boom")
+	case event == "crash":
+		g.run(task.ID, (*Run).Claim)
+		g.run(task.ID, func(run *Run) { run.Interrupt("killed") })
+	case event == "cancel":
+		g.run(task.ID, func(run *Run) { run.End(api.Cancelled, "") })
+	default:
+		g.write(func(ctx context.Context, tx *Tx) error {
+			_, err := tx.Update(ctx, task.Run, func(run *Run) error { return tx.HandOff(ctx, run, api.Route{Provider: "other"}) })
+			return err
+		})
+	}
+}
+
+func (g graph) inconsistency() string {
+	tasks, _ := g.Tasks(g.t.Context())
+	finished, queued := map[string]bool{}, 0
+	for _, task := range tasks {
+		free := true
+		for _, parent := range task.After {
+			free = free && finished[parent]
+		}
+		finished[task.ID] = task.State.Finished()
+		run, _ := g.Run(g.t.Context(), task.Run)
+		if (task.State == api.TaskQueued) != (run.State == api.Queued) || free && task.State == api.TaskBlocked || !free && task.Run != 0 {
+			return fmt.Sprintf("task %s is %s and its run %q; its parents have finished: %v", task.ID, task.State, run.State, free)
+		}
+		if run.State == api.Queued {
+			queued++
+		}
+	}
+	if all, _ := g.CountQueued(g.t.Context()); all != queued {
+		return fmt.Sprintf("%d runs are queued for %d tasks", all, queued)
+	}
+	return ""
+}
