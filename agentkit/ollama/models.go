@@ -64,9 +64,9 @@ func (s server) choose(ctx context.Context) (model, error) {
 		}
 	}
 	if name := s.settings.Model; name != "" {
-		return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no chat model %q: run `ollama pull %s`", s.client.URL, name, name)
+		return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no chat model %q; run `ollama pull %s`", s.client.URL, name, name)
 	}
-	return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no local chat model: install one with `ollama pull MODEL`", s.client.URL)
+	return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no local chat model; install one with `ollama pull MODEL`", s.client.URL)
 }
 
 // candidates lists loaded models first, and otherwise keeps Ollama's order, the newest first.

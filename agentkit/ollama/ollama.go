@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"eki/agentkit"
@@ -35,7 +36,7 @@ func (s server) Probe(ctx context.Context) (agentkit.Profile, error) {
 }
 
 // Run starts with the context that the model already has, as changing it reloads the model,
-// and widens it for as long as Ollama says that the request does not fit.
+// and widens it for as long as Ollama says that the request or the reply does not fit.
 func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
 	m, err := s.choose(ctx)
 	if err != nil {
@@ -54,10 +55,16 @@ func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentki
 			Path: "/api/chat", Body: newRequest(m.Model, window, messages, req.Schema),
 			Decode: decode, Messages: messages, WantJSON: req.Schema != nil,
 		}, emit)
-		if result.End != agentkit.TooLong || window >= m.Context {
+		switch {
+		case window < m.Context && result.End == agentkit.TooLong:
+			window = m.widen(window)
+		case window < m.Context && result.Reason == chat.CutOff:
+			window = m.Context // in one step, as each try costs a whole reply
+			emit(agentkit.Event{Kind: agentkit.DiscardEvent})
+			emit(agentkit.Event{Kind: agentkit.NoteEvent, Text: fmt.Sprintf("the reply did not fit; asking again with a context of %d tokens", window)})
+		default:
 			return result
 		}
-		window = m.widen(window)
 	}
 }
 

@@ -56,6 +56,14 @@ func TestAPictureReachesAModelThatSees(t *testing.T) {
 	}
 }
 
+func TestAReplyThatDoesNotFitGetsTheWholeContext(t *testing.T) {
+	server := library(t, `{"name":"m"}`, `{"name":"m","context_length":4096}`, strings.Replace(whole, "stop", "length", 1))
+	turn := chattest.Run(t, New(agentkit.Settings{URL: server.URL}), agentkit.Request{Prompt: "q"})
+	if sent := server.Posted("/api/chat"); !strings.Contains(sent, `"num_ctx":8192`) || turn.End != agentkit.Failed {
+		t.Errorf("ended %+v, having last sent %s", turn.Result, sent)
+	}
+}
+
 func FuzzStream(f *testing.F) {
 	f.Add(whole)
 	f.Add(whole[:60])

@@ -111,7 +111,7 @@ func (s server) choose(models []agentkit.Profile) (agentkit.Profile, error) {
 		return agentkit.Profile{Model: name, Remote: slices.ContainsFunc(models, isRemote)}, nil
 	}
 	if len(models) == 0 {
-		return agentkit.Profile{}, chat.Fail(agentkit.Failed, "%s has no chat model: load one there", s.client.URL)
+		return agentkit.Profile{}, chat.Fail(agentkit.Failed, "%s has no chat model; load one there", s.client.URL)
 	}
 	best := models[max(0, slices.IndexFunc(models, func(m agentkit.Profile) bool { return m.Loaded }))]
 	if best.Remote || !best.Loaded && s.settings.Key != "" && len(models) > 1 {

@@ -104,6 +104,7 @@ and keeps the work alive through any crash or restart.`,
 		a.pauseCommand(),
 		a.resumeCommand(),
 		a.webCommand(),
+		a.doctorCommand(),
 		a.engineCommand(),
 		a.serviceCommand(),
 	)

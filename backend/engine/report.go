@@ -134,11 +134,11 @@ func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found)
 	if o.problem != nil {
 		status.Problem = o.problem.Error()
 	}
-	status.Gate = e.gate(&o.pass).Gate
-	var countErr error
+	var gateErr, countErr error
+	status.Gate, gateErr = e.gateStatus(ctx, &o.pass)
 	status.Queued, countErr = e.Store.CountQueued(ctx)
 	status.Providers, err = e.withUsage(ctx, found)
-	return status, cmp.Or(countErr, err)
+	return status, cmp.Or(gateErr, countErr, err)
 }
 
 // Settle returns when nothing more can run without the user.

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -85,6 +87,19 @@ func (e *Engine) holdForModel(p *pass, run store.Run, choice api.Route, found []
 	return choice
 }
 
+const roomPrefix = "room: "
+
 func waitsForRoom(id api.RunID, holding string) string {
-	return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", holding, id)
+	return fmt.Sprintf("%s%s; `eki hurry %s` runs it anyway", roomPrefix, holding, id)
+}
+
+// gateStatus also counts the gate as holding while a run waits for the memory to load its model.
+func (e *Engine) gateStatus(ctx context.Context, p *pass) (api.Gate, error) {
+	status := e.gate(p).Gate
+	waiting, err := e.Store.ParkedFor(ctx, roomPrefix)
+	if status.Open && waiting != "" {
+		status.Open = false
+		status.Holding, _, _ = strings.Cut(strings.TrimPrefix(waiting, roomPrefix), ";")
+	}
+	return status, err
 }

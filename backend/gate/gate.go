@@ -26,9 +26,10 @@ type Verdict struct {
 	api.Gate
 
 	at        time.Time
-	ownLoad   float64   // the most of the load average that eki's own runs may explain
-	pressedAt time.Time // the last reading with too much memory pressure
-	spare     *int64    // bytes that a model may take; nil if unknown or the gate is off
+	ownLoad   float64          // the most of the load average that eki's own runs may explain
+	pressed   machine.Pressure // at the last reading with too much
+	pressedAt time.Time
+	spare     *int64 // bytes that a model may take; nil if unknown or the gate is off
 
 	loadHeld, memoryHeld, diskHeld bool
 }
@@ -59,7 +60,7 @@ func (v Verdict) Holds(modelBytes int64) string {
 	if v.Holding != "" || modelBytes <= 0 || v.spare == nil || *v.spare >= modelBytes {
 		return v.Holding
 	}
-	return fmt.Sprintf("its model needs %s of memory and %s is spare", gigabytes(modelBytes), gigabytes(*v.spare))
+	return fmt.Sprintf("the model needs %s of memory and %s is spare", gigabytes(modelBytes), gigabytes(*v.spare))
 }
 
 func power(now machine.Power, limits config.Gate) string {
@@ -70,12 +71,15 @@ func power(now machine.Power, limits config.Gate) string {
 }
 
 func (v *Verdict) pressure(now machine.Reading, limits config.Gate) string {
-	if now.Pressure == machine.Critical || now.Pressure == machine.High && limits.MemoryPressure != string(machine.Critical) {
-		v.pressedAt = now.At
+	tooMuch := func(level machine.Pressure) bool {
+		return level == machine.Critical || level == machine.Pressure(limits.MemoryPressure)
+	}
+	if tooMuch(now.Pressure) {
+		v.pressed, v.pressedAt = now.Pressure, now.At
 		return "memory pressure " + string(now.Pressure)
 	}
-	if now.Pressure != "" && !v.pressedAt.IsZero() && now.At.Sub(v.pressedAt).Abs() < calm {
-		return "memory pressure was high a moment ago"
+	if now.Pressure != "" && tooMuch(v.pressed) && now.At.Sub(v.pressedAt).Abs() < calm {
+		return fmt.Sprintf("memory pressure was %s a moment ago", v.pressed)
 	}
 	return ""
 }

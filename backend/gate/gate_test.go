@@ -36,7 +36,7 @@ func TestReasonsGiveTheFigures(t *testing.T) {
 
 func TestAnUnloadedModelNeedsRoom(t *testing.T) {
 	v := Judge(Verdict{}, machine.Reading{FreeMemory: new(Bytes(8.5))}, limits, 0)
-	if got := v.Holds(Bytes(14)); got != "its model needs 14.0 GB of memory and 8.0 GB is spare" {
+	if got := v.Holds(Bytes(14)); got != "the model needs 14.0 GB of memory and 8.0 GB is spare" {
 		t.Errorf("a large model: %q", got)
 	}
 	if got := v.Holds(Bytes(7)); got != "" {

@@ -154,12 +154,17 @@ func (s Server) start(dir folder, lock *os.File) (started bool, err error) {
 
 // TakeTurn waits until no other caller has the turn at a server's address.
 // Background runs take turns, so that an ask finds at most one of them ahead of it.
-func TakeTurn(ctx context.Context, home config.Home, address string) (*os.File, error) {
+func TakeTurn(ctx context.Context, home config.Home, address string, waiting func()) (*os.File, error) {
 	dir, err := folderOf(home, address)
 	if err != nil {
 		return nil, err
 	}
-	return await(ctx, dir.path("turn.lock"))
+	path := dir.path("turn.lock")
+	if turn, err := proc.TryLock(path); !errors.Is(err, proc.ErrLocked) {
+		return turn, err
+	}
+	waiting()
+	return await(ctx, path)
 }
 
 // await is proc.Lock that gives up when ctx ends.

@@ -21,6 +21,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /status":            serve(e.Status),
 		"GET /overview":          serve(e.Overview),
+		"GET /doctor":            serve(e.Doctor),
 		"GET /changes":           serveChanges(e),
 		"GET /settled":           serve(e.Settle),
 		"PUT /paused":            serve(setPaused(e)),

@@ -97,3 +97,9 @@ func (tx *Tx) UnparkAll(ctx context.Context) error { return tx.Unpark(ctx, time.
 func (tx *Tx) SetPaused(ctx context.Context, paused bool) error {
 	return tx.exec(ctx, `UPDATE queue SET paused = ?`, paused)
 }
+
+// ParkedFor returns what a parked background run waits for, if one's reason has this prefix.
+func (r Reader) ParkedFor(ctx context.Context, prefix string) (string, error) {
+	return get[string](ctx, r, `SELECT coalesce((SELECT waiting FROM runs
+		WHERE state = 'queued' AND lane = 'background' AND not_before > 0 AND instr(waiting, ?) = 1 LIMIT 1), '')`, prefix)
+}

@@ -34,7 +34,9 @@ func (a *attempt) withServer(agent agentkit.Agent, settings config.Provider, env
 
 func (s localServer) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
 	if run := s.attempt.run; run.Lane == store.BackgroundLane {
-		turn, err := serve.TakeTurn(ctx, s.attempt.home, run.Target.V.URL)
+		turn, err := serve.TakeTurn(ctx, s.attempt.home, run.Target.V.URL, func() {
+			s.attempt.note("waiting for another background run to finish with %s", run.Provider)
+		})
 		if err != nil {
 			return unserved(ctx, err)
 		}

@@ -45,14 +45,14 @@ func (c Client) Query(ctx context.Context, path string, body, reply any) (http.H
 
 // NotAServer is the failure of an address where something else answers.
 func (c Client) NotAServer() error {
-	return Fail(agentkit.Failed, "%s does not answer as a model server: check the provider's url", c.URL)
+	return Fail(agentkit.Failed, "%s does not answer as a model server; check the provider's url", c.URL)
 }
 
 // send returns a response only if its status is 200.
 func (c Client) send(ctx context.Context, path string, body any) (*http.Response, error) {
 	req, err := c.request(ctx, path, body)
 	if err != nil {
-		return nil, Fail(agentkit.Failed, "cannot call %s (%v): check the provider's url", c.URL, err)
+		return nil, Fail(agentkit.Failed, "cannot call %s (%v); check the provider's url", c.URL, err)
 	}
 	// A redirect could carry a local request to another machine.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}

@@ -66,7 +66,7 @@ func (c Client) unreachable(err error) error {
 	if call, ok := errors.AsType[*url.Error](err); ok {
 		err = call.Err
 	}
-	return Fail(agentkit.Offline, "nothing answers at %s (%v): start the server or check the provider's url", c.URL, err)
+	return Fail(agentkit.Offline, "nothing answers at %s (%v); start the server or check the provider's url", c.URL, err)
 }
 
 func (c Client) refused(resp *http.Response) error {
@@ -91,14 +91,14 @@ func (c Client) midStream(p Problem) error {
 
 func (c Client) explain(status int, p Problem) *Failure {
 	said := cmp.Or(c.quote(p.Message), fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
-	end, format := agentkit.Failed, "%s refused the request (%s): check the provider's url and model"
+	end, format := agentkit.Failed, "%s refused the request (%s); check the provider's url and model"
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		end, format = agentkit.LoggedOut, "%s wants a valid API key (%s): check the provider's key_command"
+		end, format = agentkit.LoggedOut, "%s wants a valid API key (%s); check the provider's key_command"
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
 		end, format = agentkit.Limited, "%s is at a usage limit (%s)"
 	case p.overflows() || status == http.StatusRequestEntityTooLarge:
-		end, format = agentkit.TooLong, "the request does not fit the model at %s (%s): "+shortenAdvice
+		end, format = agentkit.TooLong, "the request does not fit the model at %s (%s); "+shortenAdvice
 	case status > http.StatusNotImplemented: // llama-server answers 500 to a bad request, so that is not "down"
 		end, format = agentkit.Offline, "%s is not ready (%s)"
 	}

@@ -59,7 +59,7 @@ func CheckVision(messages []Message, model agentkit.Profile) error {
 	if model.Vision || !slices.ContainsFunc(messages, func(m Message) bool { return len(m.Pictures) > 0 }) {
 		return nil
 	}
-	return Fail(agentkit.Failed, "%s cannot see pictures: load a vision model or name another provider with --to", model.Model)
+	return Fail(agentkit.Failed, "%s cannot see pictures; load a vision model or name another provider with --to", model.Model)
 }
 
 // CheckFit refuses what may not fit, for servers that would cut it silently.
@@ -68,7 +68,7 @@ func CheckFit(messages []Message, model agentkit.Profile) error {
 	if model.Context == 0 || tokens < model.Context {
 		return nil
 	}
-	return Fail(agentkit.TooLong, "the request is about %d tokens and %s takes %d: "+shortenAdvice, tokens, model.Model, model.Context)
+	return Fail(agentkit.TooLong, "the request is about %d tokens and %s takes %d; "+shortenAdvice, tokens, model.Model, model.Context)
 }
 
 // Tokens estimates a conversation's size, erring on the high side.

@@ -13,6 +13,9 @@ const (
 	closeThink = "</think>"
 )
 
+// CutOff is the reason of a turn whose reply filled the context.
+const CutOff = "the reply was cut off at the model's length limit; ask for less, raise the model's context, or name another provider with --to"
+
 type stage int
 
 const (
@@ -86,13 +89,13 @@ func (r *reply) result(finish string, wantJSON bool) agentkit.Result {
 	result := agentkit.Result{End: agentkit.Failed, Answer: r.answer.String()}
 	switch {
 	case finish == "length":
-		result.Reason = "the reply was cut off at the model's length limit: ask for less, raise the model's context, or name another provider with --to"
+		result.Reason = CutOff
 	case finish == "content_filter":
-		result.Reason = "the provider's content filter stopped the reply: reword the request or name another provider with --to"
+		result.Reason = "the provider's content filter stopped the reply; reword the request or name another provider with --to"
 	case strings.TrimSpace(result.Answer) == "":
-		result.Reason = "the model's reply was empty: ask again or name another provider with --to"
+		result.Reason = "the model's reply was empty; ask again or name another provider with --to"
 	case wantJSON && !json.Valid([]byte(unfenced(result.Answer))):
-		result.Reason = "the model's reply is not the JSON that was asked for: ask again or use a larger model"
+		result.Reason = "the model's reply is not the JSON that was asked for; ask again or use a larger model"
 	case wantJSON:
 		return agentkit.Result{End: agentkit.Done, Answer: unfenced(result.Answer)}
 	default:

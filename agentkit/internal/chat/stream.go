@@ -43,7 +43,7 @@ func (c Client) Stream(ctx context.Context, call Call, emit func(agentkit.Event)
 	defer cancel(nil)
 	s := stream{client: c, call: call, reply: reply{emit: emit}}
 	s.silence = time.AfterFunc(silenceBefore, func() {
-		cancel(Fail(agentkit.Interrupted, "%s went silent: restart the server if this happens again", c.URL))
+		cancel(Fail(agentkit.Interrupted, "%s went silent; restart the server if this happens again", c.URL))
 	})
 	defer s.silence.Stop()
 
@@ -91,7 +91,7 @@ func (s *stream) read(body io.Reader) error {
 			case err != nil && readErr != nil:
 				return nil // cut off in mid-line
 			case err != nil:
-				return Fail(agentkit.Failed, "cannot read the reply from %s (%v): check the provider's type and url", s.client.URL, err)
+				return Fail(agentkit.Failed, "cannot read the reply from %s (%v); check the provider's type and url", s.client.URL, err)
 			case chunk.Problem != nil:
 				return s.client.midStream(*chunk.Problem)
 			}

@@ -86,7 +86,7 @@ func Run(t *testing.T, agent agentkit.Agent, req agentkit.Request) Turn {
 			turn.Text = ""
 		case agentkit.ThinkingEvent:
 			turn.Thinking += e.Text
-		default:
+		case agentkit.UsageEvent:
 			turn.Usage = e.Usage
 		}
 	})

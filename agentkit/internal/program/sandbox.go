@@ -22,7 +22,7 @@ func SandboxFailure(cause string) string {
 	if runtime.GOOS == "darwin" {
 		fix = "start eki outside any other sandbox"
 	}
-	return fmt.Sprintf("the agent's sandbox cannot start (%s): %s; or, to let it run commands unconfined, "+
+	return fmt.Sprintf("the agent's sandbox cannot start (%s); %s, or, to let it run commands unconfined, "+
 		"set sandbox = false for this provider in config.toml", strings.TrimSpace(cause), fix)
 }
 

@@ -103,23 +103,26 @@ func TestAReplyThatFillsTheContextSaysSo(t *testing.T) {
 	}
 }
 
-func TestAStreamThatIsStoppedIsInterrupted(t *testing.T) {
-	eachServer(t, tinygguf.Endless, func(t *testing.T, s *server, _ string) {
-		agent := openai.New(agentkit.Settings{URL: s.url, Context: 32768})
-		cancelled, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		for _, c := range []struct {
-			ctx  context.Context
-			stop func()
-		}{{cancelled, cancel}, {t.Context(), s.kill}} {
-			discarded := false
-			result := agent.Run(c.ctx, agentkit.Request{Prompt: "count"}, func(e agentkit.Event) {
-				c.stop()
-				discarded = discarded || e.Kind == agentkit.DiscardEvent
-			})
-			if result.End != agentkit.Interrupted || result.Answer != "" || !discarded {
-				t.Errorf("got %+v, discarded: %t", result, discarded)
-			}
-		}
+// stopOnText stops a turn at its first event, and requires it to end as interrupted.
+func stopOnText(ctx context.Context, t *testing.T, s *server, stop func()) {
+	discarded := false
+	result := openai.New(agentkit.Settings{URL: s.url, Context: 32768}).Run(ctx, agentkit.Request{Prompt: "count"}, func(e agentkit.Event) {
+		stop()
+		discarded = discarded || e.Kind == agentkit.DiscardEvent
 	})
+	if result.End != agentkit.Interrupted || result.Answer != "" || !discarded {
+		t.Errorf("got %+v, discarded: %t", result, discarded)
+	}
+}
+
+func TestACancelledStreamIsInterrupted(t *testing.T) {
+	eachServer(t, tinygguf.Endless, func(t *testing.T, s *server, _ string) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		stopOnText(ctx, t, s, cancel)
+	})
+}
+
+func TestAKilledServersStreamIsInterrupted(t *testing.T) {
+	eachServer(t, tinygguf.Endless, func(t *testing.T, s *server, _ string) { stopOnText(t.Context(), t, s, s.kill) })
 }

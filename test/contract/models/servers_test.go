@@ -14,7 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"eki/test/rig"
 	"eki/test/tinygguf"
+	"eki/test/tools"
 )
 
 // server is a real model server on a port of its own.
@@ -86,7 +88,11 @@ func (s *server) start(cmd *exec.Cmd, readyPath string) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	must(s.t, cmd.Start())
 	s.cmd = cmd
-	eventually(s.t, "the server to be ready", func() bool { return s.answers(readyPath) })
+	for end := time.Now().Add(rig.Patience); !s.answers(readyPath); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(end) {
+			s.t.Fatalf("%s never became ready", cmd)
+		}
+	}
 }
 
 func (s *server) answers(path string) bool {
@@ -115,8 +121,9 @@ func (s *server) write(name string, content []byte) string {
 
 // eachServer runs a test against both servers.
 func eachServer(t *testing.T, kind tinygguf.Kind, test func(t *testing.T, s *server, name string)) {
-	t.Run("llama", func(t *testing.T) { test(t, startLlama(t, kind), "llama") })
-	t.Run("ollama", func(t *testing.T) { test(t, startOllama(t, kind), "ollama") })
+	t.Parallel()
+	t.Run("llama", func(t *testing.T) { t.Parallel(); test(t, startLlama(t, kind), "llama") })
+	t.Run("ollama", func(t *testing.T) { t.Parallel(); test(t, startOllama(t, kind), "ollama") })
 }
 
 func must(t *testing.T, err error) {
@@ -127,15 +134,5 @@ func must(t *testing.T, err error) {
 }
 
 func tool(t *testing.T, name string) string {
-	path, err := filepath.Abs("../../../.tools/" + name + "/bin/" + name)
-	must(t, err)
-	return path
-}
-
-func eventually(t *testing.T, what string, ok func() bool) {
-	for end := time.Now().Add(time.Minute); !ok(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(end) {
-			t.Fatal("gave up on " + what)
-		}
-	}
+	return rig.Value(t)(tools.Path(name))
 }

@@ -1,0 +1,68 @@
+package room_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"eki/backend/proc"
+	"eki/test/rig"
+)
+
+func TestTheMachineIsKeptAwakeOnlyWhileThereIsWork(t *testing.T) {
+	r := gated(t, roomy)
+	// Like caffeinate, it lasts as long as the process that it is told to watch.
+	r.Write(r.EkiHome.Path("drill", "caffeinate"), fmt.Sprintf(
+		"#!/bin/sh\n[ \"$1 $2\" = '-s -w' ] && echo $$ >%s/awake.$3\nwhile kill -0 $3; do /bin/sleep 0.05; done\n", r.Dir))
+	keeper := func(watched int) proc.Identity {
+		pid, err := strconv.Atoi(r.AwaitFile(fmt.Sprint("awake.", watched)))
+		r.Check(err)
+		return proc.Identify(pid)
+	}
+	id := r.Must(append([]string{"run", "-d"}, blocked...)...)
+	r.Worker(id)
+	keepers := []proc.Identity{keeper(r.Status().EnginePID), keeper(r.Show(id).WorkerPID)}
+	if !keepers[0].Signal(0) || !keepers[1].Signal(0) {
+		t.Fatal("the machine may sleep while a run works")
+	}
+	r.Write("go", "")
+	r.Must("wait", id)
+	r.Await("leave to sleep", func() bool { return !keepers[0].Signal(0) && !keepers[1].Signal(0) })
+}
+
+// breakOff adds a server that drops its first five replies, as a connection does over a sleep.
+func breakOff(r *rig.Rig) {
+	var replies atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		switch {
+		case req.Method == http.MethodGet:
+			_, _ = io.WriteString(w, `{"data":[{"id":"m"}]}`)
+		case replies.Add(1) <= 5:
+			_, _ = io.WriteString(w, `data: {"choices":[{"delta":{"content":"half"}}]}`+"\n")
+		default:
+			_, _ = io.WriteString(w, `data: {"choices":[{"delta":{"content":"whole"},"finish_reason":"stop"}]}`+"\n")
+		}
+	}))
+	r.T.Cleanup(server.Close)
+	r.Config("[provider.small]\ntype = 'openai'\nurl = '" + server.URL + "'")
+}
+
+func TestSleepCostsNoStrike(t *testing.T) {
+	r := gated(t, roomy)
+	breakOff(r)
+	if awake := r.Eki("ask", "--to", "small", "hello"); awake.Code == 0 || !strings.Contains(awake.Stderr, "3 times in a row") {
+		t.Errorf("without sleep: %+v", awake)
+	}
+	r.Write(r.EkiHome.Path("drill", "slept"), "8h")
+	if answer := r.Must("ask", "--to", "small", "hello"); answer != "whole" {
+		t.Errorf("the answer is %q", answer)
+	}
+	if run := r.Show("2"); run.Interruptions != 0 || run.Attempt != 3 {
+		t.Errorf("after two sleeps: %+v", run)
+	}
+}
