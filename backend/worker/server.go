@@ -13,8 +13,10 @@ import (
 	"eki/backend/store"
 )
 
-// localRetry is how soon a local server that has gone away is tried again.
-const localRetry = 5 * time.Second
+const (
+	localRetry  = 5 * time.Second // how soon a local server that has gone away is tried again
+	longSilence = time.Minute
+)
 
 // localServer is a model server on the user's own machine, which may have to be started or waited for.
 type localServer struct {
@@ -49,7 +51,14 @@ func (s localServer) Run(ctx context.Context, req agentkit.Request, emit func(ag
 		}
 		defer release()
 	}
-	result := s.Agent.Run(ctx, req, emit)
+	silent := time.AfterFunc(longSilence, func() {
+		s.attempt.note("no reply yet: the model may be loading or busy; if its server is stuck, restart that and the run goes on")
+	})
+	defer silent.Stop()
+	result := s.Agent.Run(ctx, req, func(event agentkit.Event) {
+		silent.Stop()
+		emit(event)
+	})
 	if result.End == agentkit.Offline {
 		result.ResetsAt = time.Now().Add(localRetry)
 	}

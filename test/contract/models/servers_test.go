@@ -50,20 +50,26 @@ func startLlama(t *testing.T, kind tinygguf.Kind, flags ...string) *server {
 }
 
 func (s *server) llamaArgs(kind tinygguf.Kind) []string {
-	context := "2048"
-	if kind == tinygguf.Endless {
-		context = "32768"
-	}
 	return []string{
 		tool(s.t, "llama-server"), "-m", s.write("tiny.gguf", tinygguf.Model(kind)),
-		"--host", "127.0.0.1", "--port", s.port, "-c", context, "-np", "1", "-t", "1", "--offline",
+		"--host", "127.0.0.1", "--port", s.port, "-c", contextFor(kind, "2048"), "-np", "1", "-t", "1", "--offline",
 	}
+}
+
+// contextFor gives an endless reply enough context to last until a test stops it.
+func contextFor(kind tinygguf.Kind, usual string) string {
+	if kind == tinygguf.Endless {
+		return "32768"
+	}
+	return usual
 }
 
 func startOllama(t *testing.T, kind tinygguf.Kind) *server {
 	s := newServer(t)
 	s.boot = func(kind tinygguf.Kind) {
-		s.start(s.ollama("serve"), "/api/version")
+		serve := s.ollama("serve")
+		serve.Env = append(serve.Env, "OLLAMA_CONTEXT_LENGTH="+contextFor(kind, "512"))
+		s.start(serve, "/api/version")
 		modelfile := "FROM " + s.write("tiny.gguf", tinygguf.Model(kind)) + "\nPARAMETER num_thread 1\n"
 		if kind == tinygguf.Thinker {
 			modelfile += `TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}` + "\n" +
@@ -79,7 +85,7 @@ func startOllama(t *testing.T, kind tinygguf.Kind) *server {
 
 func (s *server) ollama(args ...string) *exec.Cmd {
 	cmd := exec.Command(tool(s.t, "ollama"), args...)
-	cmd.Env = []string{"OLLAMA_HOST=127.0.0.1:" + s.port, "OLLAMA_NO_CLOUD=1", "OLLAMA_CONTEXT_LENGTH=512", "HOME=" + s.dir}
+	cmd.Env = []string{"OLLAMA_HOST=127.0.0.1:" + s.port, "OLLAMA_NO_CLOUD=1", "HOME=" + s.dir}
 	return cmd
 }
 
