@@ -3,10 +3,15 @@ package review
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2"
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/plan"
 	"eki/backend/store"
 )
 
@@ -64,10 +69,34 @@ func (it *item) stackParents(ctx context.Context, g *graph) (string, error) {
 				continue
 			}
 			it.say("its parents conflict, so %s now comes after %s", later.ID, earlier.ID)
+			if err := it.noteParent(later.ID, earlier.ID); err != nil {
+				return "", err
+			}
 			return later.ID, it.Store.Write(ctx, func(tx *store.Tx) error { return it.stack(ctx, tx, later.ID, earlier.ID) })
 		}
 	}
 	return "", api.Refuse("the parents of %s cannot be joined; make one come after another with `eki edit`", it.task.ID)
+}
+
+// noteParent adds one line to a task.md, which is the truth for a task's parents.
+func (d Desk) noteParent(id, parent string) error {
+	data, err := os.ReadFile(d.Home.TaskFile(id))
+	if err != nil {
+		return err
+	}
+	fields, text, err := plan.ParseBrief(data)
+	if err != nil || slices.Contains(fields.After, parent) {
+		return err
+	}
+	above, below, found := strings.Cut(text, "\nafter:")
+	if text = above + "\nafter: " + parent + "\n"; found {
+		own, rest, _ := strings.Cut(below, "\n")
+		text = above + "\nafter:" + own + "\nafter: " + parent + "\n" + rest
+	}
+	if fields, _, err = plan.ParseBrief([]byte(text)); err != nil || !slices.Contains(fields.After, parent) {
+		return api.Refuse("%s has to come after %s; add that to its after: with `eki edit %[1]s`", id, parent)
+	}
+	return renameio.WriteFile(d.Home.TaskFile(id), []byte(text), 0o600)
 }
 
 func (it *item) stack(ctx context.Context, tx *store.Tx, later, earlier string) error {

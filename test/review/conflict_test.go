@@ -76,6 +76,8 @@ func TestParentsThatConflictAreStacked(t *testing.T) {
 	s.Must("pause")
 	s.Says(0, "resolve d-01", "b-01 now comes after a-01", "The rebase of b-01")
 	s.States("ready conflict blocked")
+	s.Sh("EDITOR=true eki edit b-01")
+	s.Equal(strings.Join(s.Task("b").After, " "), "a-01")
 	s.In("b", "echo both >same; git add -u; GIT_EDITOR=: git rebase --continue")
 	s.Says(0, "review b-01", "-a\n+both")
 	s.States("ready ready queued")
