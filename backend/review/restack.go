@@ -84,10 +84,14 @@ func (it *item) move(ctx context.Context, to git.Span) (stuck string, err error)
 	if err := it.finishMove(ctx); err != nil || it.task.Head != to.Head {
 		return "it could not be restacked; see the worktree's `git status`", err
 	}
-	if holder == it.tree.Dir {
-		// A submodule that lags, or a file that is no longer ignored, must not pass for a hand fix.
-		it.did = append(it.did, it.tree.FillSubmodules(ctx)...)
-		_, err = it.tree.Disown(ctx, git.Uncommitted{}, true)
+	if holder != it.tree.Dir {
+		return "", nil
+	}
+	// Neither a file that is no longer ignored nor a submodule that lags is a hand fix.
+	// eki does not update the submodule: git would obey a config that the agent could write.
+	lagging, err := it.tree.Disown(ctx, git.Uncommitted{}, true)
+	if len(lagging) > 0 {
+		it.say("`git submodule update` in %s brings %s up to date", it.tree.Dir, some(lagging))
 	}
 	return "", err
 }

@@ -30,10 +30,14 @@ func (d Desk) Accept(ctx context.Context, id string, what api.Acceptance) (api.P
 			return nil
 		}
 		it.review.Shown, it.review.ShownBase, it.review.AcceptedBase = it.task.Head, it.task.Base, it.task.Base
-		return it.save(ctx, func(t *api.Task) {
+		err := it.save(ctx, func(t *api.Task) {
 			t.Accepted = t.Head
 			t.State, t.Reason = it.standing(t), ""
 		})
+		if err != nil {
+			return err
+		}
+		return it.freshenDescendants(ctx)
 	})
 	progress.Changed = changed
 	return progress, err
@@ -173,7 +177,7 @@ func (d Desk) Restore(ctx context.Context, id string) (api.Progress, error) {
 	})
 }
 
-// freshenDescendants takes the mark of the discard off the tasks that are built on what is there again.
+// freshenDescendants clears the stale mark where a discard or a rework has, in the end, changed nothing.
 func (it *item) freshenDescendants(ctx context.Context) error {
 	g, err := it.graph(ctx)
 	if err != nil {
@@ -186,6 +190,9 @@ func (it *item) freshenDescendants(ctx context.Context) error {
 		}
 		stale := ""
 		if g.behind(ctx, it.repo, t) {
+			if !strings.Contains(t.Stale, "was discarded") {
+				continue
+			}
 			stale = cmp.Or(g.waitsFor(t), "what it is built on has moved")
 		}
 		g.tasks[t.ID], err = it.Store.ChangeTask(ctx, t.ID, func(t *api.Task) error {

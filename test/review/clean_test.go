@@ -1,6 +1,7 @@
 package review
 
 import (
+	"strings"
 	"testing"
 
 	"eki/test/stack"
@@ -50,6 +51,19 @@ func TestCleanKeepsWorkInASubmodule(t *testing.T) {
 	s.Says(0, "clean --yes")
 	if s.HasWorktree("a") {
 		t.Error("a worktree with a saved submodule stayed")
+	}
+}
+
+func TestASubmoduleThatLagsAfterARestackIsNoHandFix(t *testing.T) {
+	s := stack.New(t, stack.Chain("a", "b")...)
+	s.Sh("git init -q " + s.Root + "/lib; git -C " + s.Root + "/lib commit -q --allow-empty -m One")
+	s.In("a", "git -c protocol.file.allow=always submodule --quiet add "+s.Root+"/lib lib; git commit -qm Lib")
+	s.Review("b")
+	s.In("b", "git -c protocol.file.allow=always submodule --quiet update --init")
+	s.In("a", "git -C lib commit -q --allow-empty -m Two; git commit -qam Bump")
+	s.Says(0, "review b-01", "git submodule update")
+	if review := s.Review("b"); len(review.Corrections) > 0 || strings.Contains(review.Patch, "lib") {
+		t.Errorf("got %+v", review)
 	}
 }
 
