@@ -13,11 +13,12 @@ import (
 	"eki/backend/pages/diffview"
 )
 
+const inverse term.Style = "1;7"
+
 const (
-	inverse     term.Style = "1;7"
-	labelWidth             = 10
-	proseWidth             = 100
-	checkOutput            = 20 // lines of a failed check
+	labelWidth  = 10
+	proseWidth  = 100
+	checkOutput = 20 // lines of a failed check
 )
 
 // sheet collects lines that are ready for the terminal.

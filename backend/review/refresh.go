@@ -96,7 +96,8 @@ func (it *item) refresh(ctx context.Context, how api.Refresh) error {
 		}
 	}
 	// Edits are left alone while a restack is due: committing them would let the next step change files under an editor.
-	obstacle, err := it.takeHandFix(ctx, g, how.Edits && !(whole(it.task) && g.waitsFor(it.task) == "" && g.behind(ctx, it.repo, it.task)))
+	due := whole(it.task) && g.waitsFor(it.task) == "" && g.behind(ctx, it.repo, it.task)
+	obstacle, err := it.takeHandFix(ctx, g, how.Edits && !due)
 	if err != nil || !whole(it.task) {
 		return err
 	}
