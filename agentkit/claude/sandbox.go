@@ -115,14 +115,11 @@ const planted = `.bash_profile .bashrc .gitconfig .gitmodules .idea .mcp.json .p
 func (l *launch) expectPlaceholders(ctx context.Context) error {
 	// Otherwise they would follow the agent into any folder that it changes to.
 	l.env = append(l.env, "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1")
-	var expected program.Placeholders
-	for _, folder := range slices.Compact(append([]string{l.checkout.MainRoot()}, l.checkout.Folders()...)) {
+	expected := program.Placeholders{Shared: l.sharedPlaceholders()}
+	for _, folder := range l.checkout.Folders() {
 		for name := range strings.FieldsSeq(planted) {
 			expected.Paths = append(expected.Paths, filepath.Join(folder, name))
 		}
-	}
-	if l.checkout.CommonDir != "" {
-		expected.Shared = []string{filepath.Join(l.checkout.CommonDir, "config.lock")}
 	}
 	absent, err := l.folder.Expect(expected)
 	if err != nil {
@@ -140,6 +137,18 @@ func (l *launch) expectPlaceholders(ctx context.Context) error {
 		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, path), fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
 	l.readable = append(l.readable, path)
 	return os.WriteFile(path, []byte(excludes+"\n"), 0o600)
+}
+
+// sharedPlaceholders lists what every turn in a repository makes in its main checkout.
+func (l *launch) sharedPlaceholders() map[string][]string {
+	if l.checkout.CommonDir == "" {
+		return nil
+	}
+	main, names := l.checkout.MainRoot(), []string{".claude/.cc-writes", ".claude"}
+	if entries, err := os.ReadDir(filepath.Join(main, ".claude")); err == nil && len(entries) == 0 {
+		names = names[:1] // the user's own
+	}
+	return map[string][]string{l.checkout.CommonDir: {"config.lock"}, main: names}
 }
 
 // userExcludes is the text of the user's own ignore file, since git reads only one.

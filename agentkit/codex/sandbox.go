@@ -80,12 +80,13 @@ func (l *launch) checkSandbox(ctx context.Context) error {
 
 // expectPlaceholders names the folders that the Linux sandbox makes, wherever commands may write.
 func (l *launch) expectPlaceholders(caches []string) error {
-	var expected program.Placeholders
-	for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
+	names := []string{".codex", ".agents", ".aws", ".git"}
+	expected := program.Placeholders{Shared: map[string][]string{}}
+	for _, name := range names {
 		expected.Paths = append(expected.Paths, filepath.Join(l.req.Dir, name))
-		for _, folder := range append(caches, "/tmp", cmp.Or(program.Getenv(l.settings.Env, "TMPDIR"), "/tmp")) {
-			expected.Shared = append(expected.Shared, filepath.Join(folder, name))
-		}
+	}
+	for _, folder := range append(caches, "/tmp", cmp.Or(program.Getenv(l.settings.Env, "TMPDIR"), "/tmp")) {
+		expected.Shared[folder] = names
 	}
 	_, err := l.folder.Expect(expected)
 	return err

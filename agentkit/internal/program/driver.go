@@ -78,8 +78,7 @@ func (d Driver) launch(ctx context.Context, req agentkit.Request, folder Folder,
 	if err := os.MkdirAll(folder.Private(), 0o700); err != nil {
 		return failure(ctx, err)
 	}
-	finished := false
-	defer func() { _ = folder.tidy(finished) }()
+	defer func() { _ = folder.tidy() }()
 	// Sandboxes compare resolved paths.
 	dir, err := filepath.EvalSymlinks(req.Dir)
 	if err != nil {
@@ -92,12 +91,12 @@ func (d Driver) launch(ctx context.Context, req agentkit.Request, folder Folder,
 	if err != nil {
 		return failure(ctx, err)
 	}
+	defer folder.share()()
 	parser := d.Dialect.Parser(folder, emit)
 	exit, err := execute(ctx, launch, req, folder, parser)
 	if err != nil {
 		return failure(ctx, err)
 	}
-	finished = parser.Finished()
 	_ = folder.Save(exitFile, exit) // without it Replay says Interrupted, which is safe
 	return parser.Close(exit)
 }
@@ -142,7 +141,7 @@ func (d Driver) replay(folder Folder, emit func(agentkit.Event)) Outcome {
 // Tidy removes what a killed turn left.
 func (d Driver) Tidy(scratch string) error {
 	first, second := launches(scratch)
-	return errors.Join(first.tidy(false), second.tidy(false))
+	return errors.Join(first.tidy(), second.tidy())
 }
 
 // Folder holds one launch's files.

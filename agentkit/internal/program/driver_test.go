@@ -2,6 +2,7 @@ package program
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,7 +86,7 @@ func TestTidyRemovesOnlyPlaceholdersAndOnlyOnce(t *testing.T) {
 		}
 	}
 	write("before", "", 0o444)
-	expected := Placeholders{Shared: []string{dir + "/lock"}}
+	expected := Placeholders{Shared: map[string][]string{dir: {"lock"}}}
 	for name := range strings.FieldsSeq("before planted filled touched empty/planted empty used") {
 		expected.Paths = append(expected.Paths, filepath.Join(dir, name))
 	}
@@ -106,6 +107,24 @@ func TestTidyRemovesOnlyPlaceholdersAndOnlyOnce(t *testing.T) {
 		if want != "before filled planted touched used" {
 			write("planted", "", 0o444)
 		}
+	}
+}
+
+func TestLastTurnToEndRemovesWhatIsShared(t *testing.T) {
+	cache := t.TempDir()
+	shared := Placeholders{Shared: map[string][]string{cache: {".git"}}}
+	first, second := launches(t.TempDir())
+	_, firstErr := first.Expect(shared)
+	_, secondErr := second.Expect(shared)
+	release := second.share()
+	if err := errors.Join(firstErr, secondErr, os.Mkdir(cache+"/.git", 0o755), first.tidy()); err != nil {
+		t.Fatal(err)
+	}
+	_, whileUsed := os.Stat(cache + "/.git")
+	release()
+	err := second.tidy()
+	if _, afterwards := os.Stat(cache + "/.git"); err != nil || whileUsed != nil || afterwards == nil {
+		t.Errorf("tidy: %v; while in use: %v; afterwards: %v", err, whileUsed, afterwards)
 	}
 }
 

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"eki/agentkit"
 )
@@ -58,52 +56,4 @@ func WritableFolders(sandbox *agentkit.Sandbox) []string {
 		}
 	}
 	return folders
-}
-
-const placeholdersFile = "placeholders.json"
-
-// Placeholders are the empty files and folders that a sandbox makes in order to mount over them.
-type Placeholders struct {
-	Paths  []string `json:"paths"`  // a folder comes after what is in it
-	Shared []string `json:"shared"` // other turns make these too
-}
-
-// Expect records, for tidying, those of the paths that do not exist yet, and returns them.
-func (f Folder) Expect(p Placeholders) ([]string, error) {
-	p.Paths = slices.DeleteFunc(p.Paths, func(path string) bool {
-		_, err := os.Lstat(path)
-		return !errors.Is(err, fs.ErrNotExist)
-	})
-	return p.Paths, f.Save(placeholdersFile, p)
-}
-
-// tidy leaves shared paths alone after an orderly end: the tool has removed its own, so these are in use.
-func (f Folder) tidy(orderly bool) error {
-	var p Placeholders
-	f.Load(placeholdersFile, &p)
-	if !orderly {
-		p.Paths = append(p.Paths, p.Shared...)
-	}
-	var problems []error
-	for _, path := range p.Paths {
-		problems = append(problems, removePlaceholder(path))
-	}
-	if err := errors.Join(problems...); err != nil {
-		return err
-	}
-	// Only once: later, a file of the same name is somebody else's.
-	return errors.Join(os.RemoveAll(f.Path(placeholdersFile)), os.RemoveAll(f.Private()))
-}
-
-// removePlaceholder spares whatever has content. A placeholder file is also read-only, which git's own lock is not.
-func removePlaceholder(path string) error {
-	info, err := os.Lstat(path)
-	switch {
-	case err != nil:
-	case info.IsDir():
-		_ = syscall.Rmdir(path)
-	case info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o222 == 0:
-		return os.Remove(path)
-	}
-	return nil //nolint:nilerr // what cannot be seen is not there to remove
 }
