@@ -16,7 +16,6 @@ import (
 	"eki/backend/engine"
 	"eki/backend/proc"
 	"eki/backend/server"
-	"eki/backend/store"
 	"eki/backend/worker"
 )
 
@@ -34,7 +33,7 @@ workers carry on, and the next engine picks them up.`,
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
 			if format {
-				return a.printJSON(store.Format())
+				return a.printJSON(server.Format())
 			}
 			err := server.Run(ctx, a.home)
 			switch {
@@ -102,5 +101,5 @@ func (a *app) work(args []string) error {
 		// A new eki was installed just now; its own engine will start the run.
 		return err
 	}
-	return worker.Work(config.Home(os.Getenv("EKI_HOME")), store.Attempt{Run: id, Number: attempt}, os.NewFile(3, "lock"))
+	return worker.Work(config.Home(os.Getenv("EKI_HOME")), id, attempt, os.NewFile(3, "lock"))
 }

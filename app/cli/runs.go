@@ -35,7 +35,7 @@ func (a *app) runsCommand() *cobra.Command {
 				return nil
 			}
 			a.printRuns(runs)
-			if runs[len(runs)-1].ID > 1 && !all {
+			if len(runs) == filter.Limit {
 				a.note("`eki runs --all` lists the older ones too")
 			}
 			return nil

@@ -40,6 +40,7 @@ type Engine struct {
 
 	allowSleep func() // nil unless the tick is keeping the machine awake
 	configSeen int    // the version that the last tick worked with
+	lastPass   time.Time
 }
 
 // New returns an engine, which starts nothing until Run is called.
@@ -51,11 +52,12 @@ func New(home config.Home, db *store.Store, binary Binary) *Engine {
 	e.providers.roster.Changed = e.providersChanged
 	db.OnChange = e.Changed
 	e.removeStraySecrets()
+	e.watchLeftLocks()
 	return e
 }
 
-// Run ticks whenever something happens, until ctx ends or the binary is replaced.
-func (e *Engine) Run(ctx context.Context) error {
+// Run ticks whenever something happens, until ctx ends, the binary is replaced, or entitled reports false.
+func (e *Engine) Run(ctx context.Context, entitled func() bool) error {
 	timer := time.NewTimer(0)
 	for {
 		select {
@@ -63,6 +65,9 @@ func (e *Engine) Run(ctx context.Context) error {
 			return nil
 		case <-e.wake:
 		case <-timer.C:
+		}
+		if !entitled() {
+			return nil
 		}
 		again, err := e.tick(ctx)
 		if errors.Is(err, ErrReplaced) {

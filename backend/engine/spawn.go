@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
@@ -98,6 +99,16 @@ func (e *Engine) watch(thread api.RunID, collect func() (able bool)) {
 		e.mu.Unlock()
 		e.Wake()
 	}()
+}
+
+// watchLeftLocks covers the workers that ended while there was no engine.
+func (e *Engine) watchLeftLocks() {
+	locks, _ := os.ReadDir(filepath.Dir(e.Home.ThreadLock(0)))
+	for _, lock := range locks {
+		if thread, err := api.ParseRunID(lock.Name()); err == nil {
+			e.watch(thread, nil)
+		}
+	}
 }
 
 func (e *Engine) isWatched(thread api.RunID) bool {

@@ -78,8 +78,9 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 	}
 
 	again = recheck
-	changed := p.version != e.configSeen
-	e.configSeen = p.version
+	clockPutBack := time.Since(e.lastPass.Round(0)) < 0
+	changed := p.version != e.configSeen || clockPutBack
+	e.configSeen, e.lastPass = p.version, time.Now()
 	if queue.NextDue != 0 {
 		due := time.Until(time.UnixMilli(queue.NextDue))
 		if due <= 0 || changed {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"syscall"
 )
 
@@ -32,6 +33,11 @@ func (id Identity) Signal(signal syscall.Signal) bool {
 	var pid int
 	_, err := fmt.Sscanf(string(id), "%d/", &pid)
 	return err == nil && Identify(pid) == id && syscall.Kill(pid, signal) == nil
+}
+
+// entries splits the kernel's list of variables. It gives no empty one, which an empty marker would match.
+func entries(list []byte) []string {
+	return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 })
 }
 
 // Lineage calls visit with pid and then each of its ancestors, until visit returns false.

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"os"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -49,7 +48,7 @@ func processes() ([]process, error) {
 // harmless to callers, who look for one exact entry.
 func environment(pid int) []string {
 	args, _ := unix.SysctlRaw("kern.procargs2", pid)
-	return strings.Split(string(args), "\x00")
+	return entries(args)
 }
 
 func peer(fd int) (pid, uid int, err error) {

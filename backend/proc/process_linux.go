@@ -48,7 +48,7 @@ func processes() ([]process, error) {
 
 func environment(pid int) []string {
 	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return strings.Split(string(env), "\x00")
+	return entries(env)
 }
 
 func peer(fd int) (pid, uid int, err error) {

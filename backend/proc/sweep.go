@@ -61,7 +61,7 @@ func (f Family) Members(known ...Identity) ([]Identity, error) {
 	for _, p := range all {
 		env := environment(p.pid)
 		switch {
-		case p.pid == self || f.Spare != "" && slices.Contains(env, f.Spare):
+		case p.pid == self || slices.Contains(env, f.Spare):
 		case slices.Contains(env, f.Marker), slices.Contains(known, p.identity()), f.Children && p.parent == self, f.Group != 0 && p.group == f.Group:
 			members = append(members, p)
 		default:

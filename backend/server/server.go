@@ -72,9 +72,10 @@ func Run(ctx context.Context, home config.Home) error {
 		return err
 	}
 	go keepShelf(ctx, s.engine)
-	go s.keepHouse(ctx, lock, unreachable)
+	go s.keepHouse(ctx, unreachable)
 
-	err = s.engine.Run(ctx)
+	// If the folder is deleted, whatever appears in its place is another engine's.
+	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) })
 	s.http.Close()
 	if errors.Is(err, engine.ErrReplaced) {
 		return syscall.Exec(binary.Path, os.Args, os.Environ())
@@ -105,6 +106,9 @@ func becomeEngine(home config.Home) (*os.File, error) {
 	return lock, err
 }
 
+// Format is the version of the database that this engine needs.
+func Format() int { return store.Format() }
+
 // Holder is the process that last became this folder's engine. It may be dead.
 func Holder(home config.Home) proc.Identity {
 	holder, _ := os.ReadFile(home.EngineLock())
@@ -127,10 +131,11 @@ func (s *server) listen() error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("unix", sockets.API)
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: sockets.API})
 	if err != nil {
 		return err
 	}
+	listener.SetUnlinkOnClose(false) // by then the name may be another engine's
 	s.listener, s.nudges = listener, nudges
 	go s.http.Serve(listener) //nolint:errcheck // it ends only when the listener is closed
 	go s.hearWorkers(nudges)
@@ -152,7 +157,7 @@ func (s *server) hearWorkers(nudges net.PacketConn) {
 }
 
 // keepHouse binds again if a socket is deleted, and stops the engine if its whole folder is.
-func (s *server) keepHouse(ctx context.Context, lock *os.File, unreachable <-chan os.Signal) {
+func (s *server) keepHouse(ctx context.Context, unreachable <-chan os.Signal) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -160,7 +165,7 @@ func (s *server) keepHouse(ctx context.Context, lock *os.File, unreachable <-cha
 		case <-unreachable:
 		case <-time.After(housekeeping):
 		}
-		if !proc.IsAt(lock, s.home.EngineLock()) || !s.socketsExist() && s.listen() != nil {
+		if Holder(s.home) != proc.Identify(os.Getpid()) || !s.socketsExist() && s.listen() != nil {
 			s.stop()
 		}
 	}

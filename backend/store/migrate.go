@@ -28,11 +28,11 @@ func Prepare(ctx context.Context, home config.Home, waiting func(pids []string))
 	if err != nil {
 		return nil, err
 	}
+	defer s.Close()
 	if err := s.migrate(ctx, waiting); err != nil {
-		s.Close()
 		return nil, s.explain(err)
 	}
-	return s, nil
+	return Open(home)
 }
 
 // Format is the number of the last migration that this eki knows.

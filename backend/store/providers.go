@@ -11,7 +11,8 @@ import (
 
 // CoolDown keeps work from a provider until the given time.
 func (tx *Tx) CoolDown(ctx context.Context, provider, problem string, until time.Time) error {
-	return tx.exec(ctx, `INSERT OR REPLACE INTO cooldowns (provider, problem, until) VALUES (?, ?, ?)`, provider, problem, until)
+	return tx.exec(ctx, `INSERT OR REPLACE INTO cooldowns (provider, problem, since, until) VALUES (?, ?, ?, ?)`,
+		provider, problem, time.Now(), until)
 }
 
 // ForgetLimits lets every provider be tried again at once. One that is still limited says so again.
@@ -63,7 +64,9 @@ func (r Reader) AddUsage(ctx context.Context, p *api.Provider, now time.Time) er
 	p.Windows, windowsErr = list[api.Window](ctx, r,
 		`SELECT name, used, resets_at, overage, read_at FROM windows WHERE provider = ? AND resets_at > ? ORDER BY name`, p.Name, now)
 	p.SpentToday, spentErr = r.SpentToday(ctx, p.Name, now)
-	cooling, err := list[cooldown](ctx, r, `SELECT problem, until FROM cooldowns WHERE provider = ? AND until > ?`, p.Name, now)
+	// One that has not yet begun was set by a clock that has since been put back.
+	cooling, err := list[cooldown](ctx, r, `SELECT problem, until FROM cooldowns WHERE provider = ? AND until > ? AND since < ?`,
+		p.Name, now, now.Add(time.Minute))
 	if len(cooling) > 0 {
 		p.Problem, p.CoolsUntil = cooling[0].Problem, cooling[0].Until
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -31,7 +32,7 @@ func placeholders(columns string) string { return ":" + strings.Join(strings.Fie
 
 // Enqueue adds a queued run, and fills in its id.
 func (tx *Tx) Enqueue(ctx context.Context, run *Run, request Request) (err error) {
-	if run.ID, err = get[api.RunID](ctx, tx.Reader, `SELECT coalesce(max(id), 0) + 1 FROM runs`); err != nil {
+	if run.ID, err = tx.nextRunID(ctx); err != nil {
 		return err
 	}
 	if run.Thread == 0 {
@@ -47,6 +48,17 @@ func (tx *Tx) Enqueue(ctx context.Context, run *Run, request Request) (err error
 		return err
 	}
 	return tx.SaveRequest(ctx, run.ID, request)
+}
+
+// nextRunID passes over ids whose folders an earlier database left: they hold another run's files.
+func (tx *Tx) nextRunID(ctx context.Context) (api.RunID, error) {
+	id, err := get[api.RunID](ctx, tx.Reader, `SELECT coalesce(max(id), 0) + 1 FROM runs`)
+	for ; err == nil; id++ {
+		if _, missing := os.Lstat(tx.home.RunDir(id)); missing != nil {
+			break
+		}
+	}
+	return id, err
 }
 
 // Update loads a run, lets change alter it, and stores it if its change of state is legal.

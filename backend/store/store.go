@@ -44,6 +44,7 @@ type Reader struct {
 // Tx is a write transaction.
 type Tx struct {
 	Reader
+	home    config.Home
 	changes []Change
 	discard []string // secrets files to remove after the commit
 }
@@ -119,7 +120,7 @@ func (s *Store) transact(ctx context.Context, synchronous string, change func(*T
 		return nil, err
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
-	tx := &Tx{Reader: Reader{sqlTx}}
+	tx := &Tx{Reader: Reader{sqlTx}, home: s.home}
 	if err := change(tx); err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func interruption(cause string) ending {
 }
 
 // Work runs one attempt. lock is the thread's lock, which the engine took for it.
-func Work(home config.Home, id store.Attempt, lock *os.File) error {
+func Work(home config.Home, run api.RunID, number int, lock *os.File) error {
 	syscall.CloseOnExec(int(lock.Fd()))
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
@@ -69,7 +69,7 @@ func Work(home config.Home, id store.Attempt, lock *os.File) error {
 		return err
 	}
 	db.OnChange = nudger(home)
-	a := &attempt{home: home, store: db, id: id, journal: &journal{file: lock}, began: time.Now()}
+	a := &attempt{home: home, store: db, id: store.Attempt{Run: run, Number: number}, journal: &journal{file: lock}, began: time.Now()}
 	if err := a.work(ctx); !errors.Is(err, store.ErrStale) {
 		return err
 	}

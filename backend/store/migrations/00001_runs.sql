@@ -77,6 +77,7 @@ INSERT INTO queue VALUES (0);
 CREATE TABLE cooldowns (
     provider TEXT PRIMARY KEY,
     problem  TEXT NOT NULL,
+    since    DATETIME NOT NULL,
     until    DATETIME NOT NULL
 ) WITHOUT ROWID;
 
