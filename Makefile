@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
 
-.PHONY: build demo test test-contract lint bench clean
+.PHONY: build demo test test-contract drill-long lint bench clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
@@ -18,6 +18,10 @@ test:
 test-contract:
 	test/tools/install claude codex llama-server ollama gh
 	go test -count=1 -tags contract ./test/contract/... ./launchd
+
+drill-long:
+	test/tools/install claude
+	go test -count=1 -timeout 1h -v ./test/drill -run 'RandomKills' -kills 1000 -workers 32
 
 lint:
 	test/tools/install golangci-lint

@@ -1,0 +1,128 @@
+// Package architecture checks the rules that keep eki's source readable and its start quick.
+package architecture
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const root = "../.."
+
+func TestNoSourceFileIsOver400Lines(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && slices.Contains([]string{".git", ".tools", "bin", "dist"}, entry.Name()) {
+			return filepath.SkipDir
+		}
+		if !slices.Contains([]string{".go", ".js", ".css", ".html", ".sh", ".sql", ".txtar"}, filepath.Ext(path)) {
+			return nil
+		}
+		checked++
+		text, err := os.ReadFile(path)
+		if lines := bytes.Count(text, []byte("\n")); lines > 400 {
+			t.Errorf("%s has %d lines; split it by job", path, lines)
+		}
+		return err
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d files: %v", checked, err)
+	}
+}
+
+// layers, from the top. A package may import from its own layer and from those below.
+var layers = [][]string{
+	{"app/cmd"},
+	{"app/cli", "app/menu", "app/mac"},
+	{"app/web", "app/connect", "app/term"},
+	{"backend/server", "backend/engine", "backend/worker"},
+	{"backend/intake", "backend/task", "backend/review", "backend/pages", "backend/publish", "backend/provider", "backend/serve"},
+	{"backend/route", "backend/gate", "backend/plan"},
+	{"backend/store", "backend/config"},
+	{"backend/api"},
+	{"backend/git", "backend/proc", "backend/machine", "backend/environ"},
+	{"agentkit"},
+	{"assets", "launchd"},
+}
+
+func under(pkg, prefix string) bool { return pkg == prefix || strings.HasPrefix(pkg, prefix+"/") }
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool {
+		return slices.ContainsFunc(layer, func(prefix string) bool { return under(pkg, "eki/"+prefix) })
+	})
+}
+
+// imports maps each package that patterns need to what it imports, on Linux or macOS.
+func imports(t *testing.T, patterns ...string) map[string][]string {
+	all := map[string][]string{}
+	for _, system := range []string{"linux", "darwin"} {
+		list := exec.Command("go", append([]string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}, patterns...)...)
+		list.Dir, list.Env, list.Stderr = root, append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1"), os.Stderr
+		output, err := list.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(output)) {
+			words := strings.Fields(line)
+			all[words[0]] = append(all[words[0]], words[1:]...)
+		}
+	}
+	return all
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for pkg, imported := range imports(t, "./...") {
+		if !under(pkg, "eki") || under(pkg, "eki/test") || under(pkg, "eki/packaging") {
+			continue
+		}
+		if layerOf(pkg) < 0 {
+			t.Errorf("%s is in no layer; give it one here and in docs/architecture.md", pkg)
+		}
+		for _, other := range imported {
+			if reason := forbidden(pkg, other); under(other, "eki") && reason != "" {
+				t.Errorf("%s imports %s: %s", pkg, other, reason)
+			}
+		}
+	}
+}
+
+func forbidden(pkg, other string) string {
+	pure := under(pkg, "eki/backend/route") || under(pkg, "eki/backend/gate") || under(pkg, "eki/backend/plan")
+	switch {
+	case layerOf(other) < layerOf(pkg):
+		return "imports point down the layers"
+	case under(pkg, "eki/agentkit") && !under(other, "eki/agentkit"):
+		return "agentkit stands alone"
+	case under(other, "eki/backend/publish") && pkg != "eki/app/cli":
+		return "only the user's own terminal may publish"
+	case pure && (other == "eki/backend/store" || other == "eki/backend/git"):
+		return "decisions are pure: facts in, a verdict out"
+	case under(pkg, "eki/app") && other == "eki/backend/store":
+		return "clients use only the socket"
+	}
+	return ""
+}
+
+// Every job starts the binary twice, so it pays twice for whatever a package does at start-up.
+func TestSlowImportsStayOutOfTheBinary(t *testing.T) {
+	denied := []string{
+		"github.com/alecthomas/chroma/v2/lexers", "github.com/alecthomas/chroma/v2/styles", "github.com/alecthomas/chroma/v2/quick",
+		"github.com/charmbracelet/glamour", "charm.land/glamour", "github.com/charmbracelet/bubbletea",
+		"github.com/openai", "github.com/anthropics", "github.com/modelcontextprotocol",
+		"fyne.io/systray", "github.com/progrium/darwinkit", "github.com/godbus", "testing", "eki/test",
+	}
+	for pkg := range imports(t, "./app/cmd/eki") {
+		if slices.ContainsFunc(denied, func(prefix string) bool { return under(pkg, prefix) }) {
+			t.Errorf("bin/eki links %s", pkg)
+		}
+	}
+}
