@@ -19,8 +19,8 @@ func (a *app) canAsk() bool { return !a.json && term.IsTerminal(os.Stdin) && a.e
 func (a *app) readLine(prompt string) (line string, ok bool) {
 	a.err.Printf("%s ", term.Bold.Of(prompt))
 	line, err := typed().ReadString('\n')
-	if err != nil {
+	if err != nil || !term.IsTerminal(os.Stdin) {
 		a.err.Printf("\n")
 	}
-	return strings.TrimSpace(line), err == nil
+	return strings.TrimSpace(line), err == nil || line != ""
 }

@@ -21,7 +21,8 @@ func (a *app) stageCommand() *cobra.Command {
 		Short: "Turn an RFC or notes into a plan, by answering questions",
 		Long: `An agent reads the document and this repository, changing nothing, and you are asked about each point
 on which an unattended agent would have to guess. Decisions and tasks are then added at the end of the document.
-Each answer is saved at once: run the command again to go on. Without a terminal it prints the next question.`,
+Each answer is saved at once: run the command again to go on. Answers can be piped in, a line each;
+with --json it prints the next question and stops.`,
 		Example: `  eki stage docs/i18n.md
   eki stage docs/i18n.md --auto
   eki stage docs/i18n.md --json --answer 2="Keep the old URLs"`,
@@ -73,15 +74,11 @@ func (a *app) stage(ctx context.Context, doc string, step api.StageStep) error {
 			return a.printJSON(now)
 		case now.Written:
 			return a.reportStaged(ctx, doc, step.Path, now)
-		case !a.canAsk():
-			a.showQuestion(now)
-			a.out.Printf("\nAnswer with: eki stage %s --answer %d=TEXT\n", doc, now.Question.Number)
-			return nil
 		default:
 			a.showQuestion(now)
 			line, ok := a.readLine("Enter agrees; or a number, or your own answer:")
 			if !ok {
-				a.note("your answers are saved; `eki stage %s` goes on", doc)
+				a.note("your answers are saved; `eki stage %s` goes on, as does adding --answer %d=TEXT or --auto", doc, now.Question.Number)
 				return failed
 			}
 			if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(now.Question.Options) {

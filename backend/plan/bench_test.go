@@ -59,7 +59,7 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if p, err := parseText(text, Auto); err == nil {
+				if p, err := parseText(text); err == nil {
 					mustMatch(b, p)
 				} else if !strings.HasPrefix(name, "too") {
 					b.Log(err)

@@ -30,7 +30,7 @@ func (r *reading) readDiagrams(names directory, all []edges) {
 		}
 		for i, parents := range drawn {
 			if !all[i].stated {
-				all[i].stated, all[i].after = true, slices.Compact(slices.Sorted(slices.Values(append(all[i].after, parents...))))
+				all[i].stated, all[i].after = true, distinct(append(all[i].after, parents...))
 			}
 		}
 		r.note(d.place(l.start-1), "the order comes from this graph")
@@ -109,15 +109,7 @@ func (d directory) mermaid(lines []string) map[int][]int {
 	for _, line := range lines[:min(len(lines), 2*MaxTasks)] {
 		var previous []string
 		for _, side := range arrow().Split(strings.TrimSpace(clip(line, 400)), -1) {
-			var ids []string
-			for text := range strings.SplitSeq(mermaidLabel().ReplaceAllStringFunc(side, withoutAmpersands), "&") {
-				if m := mermaidNode().FindStringSubmatch(strings.TrimSpace(text)); m != nil {
-					ids = append(ids, m[1])
-					if m[2] != "" || units[m[1]] == nil {
-						units[m[1]] = d.drawnAs(m[1], m[2])
-					}
-				}
-			}
+			ids := d.mermaidNodes(side, units)
 			for _, from := range previous {
 				for _, to := range ids {
 					arrows = append(arrows, [2]string{from, to})
@@ -137,6 +129,18 @@ func (d directory) mermaid(lines []string) map[int][]int {
 		drawn[to.units[0]] = append(drawn[to.units[0]], from.units[0])
 	}
 	return drawn
+}
+
+// mermaidNodes lists the nodes at one end of an arrow, and enters the unit of each in units.
+func (d directory) mermaidNodes(side string, units map[string]*target) (ids []string) {
+	for text := range strings.SplitSeq(mermaidLabel().ReplaceAllStringFunc(side, withoutAmpersands), "&") {
+		if m := mermaidNode().FindStringSubmatch(strings.TrimSpace(text)); m != nil {
+			if ids = append(ids, m[1]); m[2] != "" || units[m[1]] == nil {
+				units[m[1]] = d.drawnAs(m[1], m[2])
+			}
+		}
+	}
+	return ids
 }
 
 var mermaidLabel = pattern(`[\[({][^\])}]*`)

@@ -191,8 +191,23 @@ func (o outliner) item(block ast.Node, lines span, parent *node) {
 	if first := block.FirstChild(); first != nil && !first.IsRaw() {
 		n.box, n.text = cutBox(o.words(first))
 	}
-	parent.children = append(parent.children, n)
+	if whole := parent.wholeOf(n); whole != nil {
+		n.parent, whole.end = whole, n.end
+	}
+	n.parent.children = append(n.parent.children, n)
 	o.blocks(block, n)
+}
+
+// wholeOf finds the box "2." when the box "2.1" follows it without an indent, as Kiro often writes it.
+func (n *node) wholeOf(part *node) *node {
+	if len(n.children) == 0 || !isBox(part) {
+		return nil
+	}
+	last := n.children[len(n.children)-1]
+	if isBox(last) && last.end == part.start && last.name().key != "" && strings.HasPrefix(part.name().key, last.name().key+".") {
+		return last
+	}
+	return nil
 }
 
 func (o outliner) fence(block *ast.FencedCodeBlock, lines span, within *node) {

@@ -46,10 +46,10 @@ func (r *reading) readFolder(source Source, level Level) error {
 		all := d.text(d.root.span, func(int) bool { return true })
 		switch {
 		case all == "":
-			r.Skipped = append(r.Skipped, Skip{Place{File: d.name}, d.name, "empty"})
+			r.Skipped = append(r.Skipped, Skip{Place{File: d.name}, "the file", "empty"})
 		case isAboutTheFolder(file.Name):
 			context = append(context, all+d.closer())
-			r.Skipped = append(r.Skipped, Skip{Place{File: d.name}, d.name, "about the whole plan; passed on as context"})
+			r.Skipped = append(r.Skipped, Skip{Place{File: d.name}, "the file", "about the whole plan; passed on as context"})
 		case len(r.units) == MaxTasks:
 			return tooMany(Place{File: d.name})
 		default:

@@ -62,17 +62,21 @@ func (d *document) detect(path string) shape {
 		}
 	}
 	boxes := d.root.work(isBox)
-	own := d.ownFormat()
+	own, decided := d.ownFormat(), len(d.root.outermost(isDecisionsHeading)) > 0
+	// "Task 1" and "Phase 1" are written to be done in order, and one label on one of them does not undo that.
+	if len(own) > 0 && (own[0].name().word != "" || prefix(own[0].name().key) == "us") && (!decided || !slices.ContainsFunc(own, d.hasAfter)) {
+		own = nil
+	}
 	headings := d.taskHeadings()
-	dotted := mostly(boxes, isDotted)
+	dotted, isSpecKit := mostly(boxes, isDotted), mostly(boxes, specKitKey().MatchString)
 	switch {
 	case len(own) > 0 && slices.ContainsFunc(own, d.hasAfter):
 		return shape{Eki, Sections, own}
-	case len(headings) > 0 && !(mostly(boxes, specKitKey().MatchString) && !headings[0].isTitledTask()):
+	case len(headings) > 0 && (headings[0].isTitledTask() || !isSpecKit):
 		return shape{Headings, Sections, headings}
-	case mostly(boxes, specKitKey().MatchString):
+	case isSpecKit:
 		return sectionsOr(SpecKit, d.phases(boxes), boxes)
-	case len(own) > 0 && (!dotted || d.hasOwnSigns(own)):
+	case len(own) > 0 && (!dotted || decided):
 		return shape{Eki, Sections, own}
 	case len(boxes) > 0 && strings.Contains(path, "openspec/changes/"):
 		return shape{OpenSpec, Whole, []*node{d.root}}

@@ -60,71 +60,89 @@ func (r *reading) checkOwnKeys() error {
 	return nil
 }
 
-// references lists the labelled places in a unit, and for each whether it is the unit's own or a step's.
-func (u *unit) references(visit func(ref reference, own bool) error) (err error) {
+// references lists the labelled places in a unit.
+func (u *unit) references() (refs []reference) {
 	for _, l := range u.labels {
-		if l.kind != afterLabel && l.kind != dependsLabel {
-			continue
-		}
-		own := true
-		for n := range l.within.lineage() {
-			if n == u.node {
-				break
-			}
-			own = own && (l.atMargin || !isBox(n) || n.name().key == "")
-		}
-		if err := visit(reference{u.doc.place(l.start), l.value, l.kind == afterLabel}, own); err != nil {
-			return err
+		if l.kind == afterLabel || l.kind == dependsLabel {
+			refs = append(refs, reference{u.doc.place(l.start), l.value, l.kind == afterLabel, !l.atMargin && u.isStep(l.within)})
 		}
 	}
-	asides := func(n *node) bool {
-		if err != nil || n != u.node && (!isBox(n) || n.name().key == "") || !strings.ContainsAny(n.text, "([") {
-			return err == nil
-		}
-		for _, m := range edgeAside().FindAllStringSubmatch(codeSpan().ReplaceAllString(n.text, ""), 4) {
-			if err == nil && (m[2] != "" || !strings.EqualFold(m[1], "after") || strings.ContainsAny(m[3], "0123456789")) {
-				err = visit(reference{u.doc.place(n.start), m[3], strings.EqualFold(m[1]+m[2], "after:")}, n == u.node)
-			}
+	refs = append(refs, u.asides(u.node)...)
+	u.node.walk(func(n *node) bool {
+		if isBox(n) && n.name().key != "" {
+			refs = append(refs, u.asides(n)...)
 		}
 		return true
-	}
-	asides(u.node)
-	u.node.walk(asides)
-	return err
+	})
+	return refs
 }
 
-func (r *reading) edgesOf(i int, names directory) (edges, error) {
-	var e edges
-	u := r.units[i]
-	seen := map[int]bool{}
-	err := u.references(func(ref reference, own bool) error {
+// isStep says whether n is, or lies in, a numbered box of the unit.
+func (u *unit) isStep(n *node) bool {
+	for ; n != nil && n != u.node; n = n.parent {
+		if isBox(n) && n.name().key != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// asides finds remarks such as "(depends on T012)" in a node's first line.
+func (u *unit) asides(n *node) (refs []reference) {
+	if !strings.ContainsAny(n.text, "([") {
+		return nil
+	}
+	for _, m := range edgeAside().FindAllStringSubmatch(codeSpan().ReplaceAllString(n.text, ""), 4) {
+		if isProse := strings.EqualFold(m[1]+m[2], "after") && !strings.ContainsAny(m[3], "0123456789"); !isProse {
+			refs = append(refs, reference{u.doc.place(n.start), m[3], strings.EqualFold(m[1]+m[2], "after:"), n != u.node})
+		}
+	}
+	return refs
+}
+
+// add records that unit self comes after t.
+func (e *edges) add(self int, t *target, ofStep bool) {
+	for _, parent := range t.units {
+		switch {
+		case parent == self && (t.inner || ofStep || len(t.units) > 1):
+		case ofStep:
+			e.lifted = append(e.lifted, parent)
+		default:
+			e.after = append(e.after, parent)
+		}
+	}
+}
+
+func (r *reading) edgesOf(i int, names directory) (e edges, _ error) {
+	for _, ref := range r.units[i].references() {
 		named := false
 		outside, err := names.resolve(ref, func(t *target) {
 			named = true
-			for _, parent := range t.units {
-				switch {
-				case seen[parent] || parent == i && (t.inner || !own || len(t.units) > 1):
-				case own:
-					e.after, seen[parent] = append(e.after, parent), true
-				case !slices.Contains(e.lifted, parent):
-					e.lifted = append(e.lifted, parent)
-				}
-			}
+			e.add(i, t, ref.ofStep)
 		})
-		// A finished task may well name tasks that have since been deleted.
-		if u.skip != "" {
-			err, outside = nil, ""
-		}
-		if outside != "" && own {
+		switch {
+		case r.units[i].skip != "": // a finished task may well name tasks that have since been deleted
+		case err != nil:
+			return e, err
+		case outside != "" && !ref.ofStep:
 			r.note(ref.Place, "%q names no task in this plan, so nothing waits for it", clip(outside, 60))
 		}
-		// A step's own order says nothing of what else it needs from the sections before it.
-		if own && (named || outside == "" && (ref.strict || ref.text != "")) && (r.Format != SpecKit || r.Level == Sections) {
-			e.stated, e.at = true, ref.Place
+		// What a spec-kit item names leaves out all that it needs from the phases before it.
+		isWhole := !ref.ofStep && (r.Format != SpecKit || r.Level == Sections)
+		if namesNone := outside == "" && (ref.strict || ref.text != ""); isWhole && (named || namesNone) {
+			e.stated = true
 		}
-		return err
-	})
-	return e, err
+		if !ref.ofStep {
+			e.at = ref.Place
+		}
+	}
+	e.after, e.lifted = distinct(e.after), distinct(e.lifted)
+	return e, nil
+}
+
+func distinct(units []int) []int {
+	slices.Sort(units)
+	return slices.Compact(units)
 }
 
 // complete adds the edges that the order of the file implies. They follow order, so they cannot close a cycle.

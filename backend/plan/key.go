@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -141,14 +142,5 @@ func sameTitle(title string) string {
 
 // isTitled says whether n is a heading with one of these titles.
 func (n *node) isTitled(titles ...string) bool {
-	if !n.isHeading() {
-		return false
-	}
-	own := sameTitle(n.name().title)
-	for _, title := range titles {
-		if own == title {
-			return true
-		}
-	}
-	return false
+	return n.isHeading() && slices.Contains(titles, sameTitle(n.name().title))
 }

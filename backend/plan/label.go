@@ -103,6 +103,9 @@ func (o outliner) readLabels(block ast.Node, within *node) bool {
 			l.span, l.within = span{number, number + 1}, within
 			l.atMargin = strings.HasPrefix(o.tree.source[o.tree.starts[number]:], line)
 			o.labels = append(o.labels, l)
+		case last != nil && last.wrapsOnto(line):
+			last.value += " " + line
+			last.end++
 		case last != nil && last.continuesOn(line):
 			last.value = strings.TrimSpace(last.value + "\n" + strings.TrimPrefix(line, "- "))
 			last.end++
@@ -128,11 +131,20 @@ func isWrappedSentence(previous string, last *label) bool {
 	return last == nil && (word == "the" || word == "an" || word == "this" || word == "and" || word == "to")
 }
 
-// continuesOn says whether the next line is more of this label's value. It copies the value, so length is bounded.
+// maxLabelLines bounds a label, whose value is copied for each line that is added to it.
+const maxLabelLines = 200
+
+// wrapsOnto says whether the label is a sentence that ran out of room.
+func (l *label) wrapsOnto(line string) bool {
+	const fullLine = 55
+	unfinished := l.end-l.start < maxLabelLines && l.value != "" && !strings.HasSuffix(l.value, ".") && !strings.HasPrefix(line, "**")
+	return unfinished && (l.kind == dependsLabel && len(l.value) > fullLine || l.kind == mustNotLabel && line != "" && line[0] >= 'a' && line[0] <= 'z' && len(l.value) > fullLine/2)
+}
+
+// continuesOn says whether the next line is more of this label's list or command.
 func (l *label) continuesOn(line string) bool {
-	const mostLines = 200
 	switch {
-	case l.end-l.start >= mostLines:
+	case l.end-l.start >= maxLabelLines:
 		return false
 	case l.kind == checkLabel && l.value == "":
 		return strings.HasPrefix(line, "`")
@@ -141,8 +153,6 @@ func (l *label) continuesOn(line string) bool {
 	case l.kind == afterLabel || l.kind == dependsLabel:
 		return strings.HasPrefix(line, "- ") || l.value == "" && strings.IndexAny(line, "#0123456789") == 0 ||
 			strings.HasSuffix(l.value, ",") || strings.HasSuffix(l.value, " and")
-	case l.kind == mustNotLabel:
-		return line != "" && line[0] >= 'a' && line[0] <= 'z' && l.value != "" && !strings.HasSuffix(l.value, ".")
 	}
 	return false
 }
@@ -173,66 +183,6 @@ func (o outliner) continueLabel(l *label, next ast.Node) {
 		}
 		l.value = joinValues(l.kind, parts)
 	}
-}
-
-// joinValues makes one value of several: every command has to pass, and every other part applies.
-func joinValues(kind labelKind, values []string) string {
-	if kind != checkLabel {
-		return strings.Join(values, "; ")
-	}
-	commands := make([]string, len(values))
-	for i, value := range values {
-		commands[i] = command(value)
-	}
-	return allOf(commands)
-}
-
-func allOf(commands []string) string {
-	if len(commands) == 1 {
-		return commands[0]
-	}
-	grouped := make([]string, len(commands))
-	for i, c := range commands {
-		switch {
-		case strings.ContainsAny(c, "\n#"):
-			c = "(\n" + c + "\n)"
-		case strings.Contains(c, ";") || strings.Contains(c, "||") || strings.Contains(c, "cd "):
-			c = "( " + c + " )"
-		}
-		grouped[i] = c
-	}
-	return strings.Join(grouped, " && ")
-}
-
-var codeSpan = pattern("`+([^`]+)`+")
-
-// command is the shell command in a check label: a fence, the inline code it starts with, or else all of it.
-func command(value string) string {
-	if script, fenced := strings.CutPrefix(value, "```\n"); fenced {
-		// A script's status is that of its last line, which would hide an earlier failure.
-		if script = strings.TrimSpace(script); strings.Contains(script, "\n") && !strings.HasPrefix(script, "set -e") {
-			return "set -e\n" + script
-		}
-		return script
-	}
-	if isNone(value) {
-		return ""
-	}
-	if !strings.HasPrefix(value, "`") {
-		return value
-	}
-	var commands []string
-	previousEnd := 0
-	for _, at := range codeSpan().FindAllStringSubmatchIndex(value, 20) {
-		if between := strings.Trim(value[previousEnd:at[0]], " ,;&"); between != "" && between != "and" && between != "then" {
-			break
-		}
-		commands, previousEnd = append(commands, strings.TrimSpace(value[at[2]:at[3]])), at[1]
-	}
-	if len(commands) == 0 {
-		return value
-	}
-	return allOf(commands)
 }
 
 func isNone(value string) bool {

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -131,8 +130,7 @@ func (p Plan) parentsAmong(ids []string) [][]int {
 				parents[i] = append(parents[i], parents[parent]...)
 			}
 		}
-		slices.Sort(parents[i])
-		parents[i] = slices.Compact(parents[i])
+		parents[i] = distinct(parents[i])
 	}
 	return parents
 }

@@ -17,11 +17,11 @@ func TestATaskKeepsItsIDForLife(t *testing.T) {
 		"ticked before work": {"1. Table|2. Menu (done)|3. Footer", "p-01[] p-03[p-01] gone[p-02]"},
 	} {
 		matched := mustMatch(t, mustParse(t, "## Task "+strings.ReplaceAll(c.tasks, "|", "\n## Task ")), known...)
-		got := ""
+		var tasks []string
 		for _, e := range matched.Entries {
-			got += fmt.Sprint(e.ID, e.Parents, " ")
+			tasks = append(tasks, fmt.Sprint(e.ID, e.Parents))
 		}
-		if got += fmt.Sprint("gone", matched.Gone); got != c.want {
+		if got := strings.Join(tasks, " ") + fmt.Sprint(" gone", matched.Gone); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

@@ -149,7 +149,7 @@ func (d *document) title(fallback string) string {
 // task writes out a unit. Its edges come later.
 func (r *reading) task(u *unit, shared shared) Task {
 	t := Task{At: u.place(), Key: u.name.key, Title: u.name.title, Skip: u.skip}
-	if t.Title == "" {
+	if _, words := cutBox(withoutComments(strings.TrimRight(t.Title, "# "))); words == "" { // nothing would be left of it in a heading
 		t.Title = strings.TrimSpace("Task " + t.Key)
 	}
 	if t.Skip != "" {

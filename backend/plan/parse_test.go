@@ -10,13 +10,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func parseText(text string, level Level) (Plan, error) {
-	return Parse(Source{Path: "/plan.md", Files: []File{{"plan.md", []byte(text)}}}, level)
+func parseText(text string) (Plan, error) {
+	return Parse(Source{Path: "/plan.md", Files: []File{{"plan.md", []byte(text)}}}, Auto)
 }
 
 func mustParse(t testing.TB, text string) Plan {
 	t.Helper()
-	p, err := parseText(text, Auto)
+	p, err := parseText(text)
 	if err != nil {
 		t.Fatalf("%v, in:\n%s", err, clip(text, 2000))
 	}
@@ -150,22 +150,27 @@ func TestAPlanMeansTheSameHoweverItIsSaved(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for text, want := range map[string]string{
-		"## Tasks\n### Table\n### Menu\nafter: table\n":                                          "Table | Menu<01",
-		"## Tasks\n### 1. A\nafter: 2\n### 2. B\n":                                               "A<02 | B",
-		"## Tasks\n### 1. A\n### 2. B\n### 3. C\n### 4. D\nafter: 1-3\n":                         "A | B | C | D<01,02,03",
-		"## Tasks\n### 1. A\n### 2. B\n### 3. C\nafter:\n- 1\n- 2\n":                             "A | B | C<01,02",
-		"## Tasks\n### 1. A\n### 2. B\n### 3. C\nafter: 1 2\n":                                   "A | B | C<01,02",
-		"## Tasks\n### 1. A\n### 2. B\nafter: 1 (it needs the table, at least)\n":                "A | B<01",
-		"## Tasks\n### 1. Таблица\n### 2. メニュー\nafter：1\n":                                       "Таблица | メニュー<01",
-		"## Tasks\n### 1. A\ncheck:\n```sh\nmake\nmake test\n```\n":                              "A [set -e\nmake\nmake test]",
-		"## Tasks\n### 1. A\ncheck: make || true\ncheck: make test\n":                            "A [( make || true ) && make test]",
-		"## Tasks\n### 1. A\ncheck: ls *.go __x__ && grep -q '**' f\n":                           "A [ls *.go __x__ && grep -q '**' f]",
-		"check: make\n## Decisions\nmust not: push\n## Tasks\n### 1. A\n### 2. B\ncheck: none":   "A [make] !push | B !push",
-		"## Tasks\n### 1. A\n#### 1.1 Detail\n### Notes\nprose\n":                                "A",
-		"# Tasks\n## Decisions\n- x\n## Tasks\n### 1. A\n### 2. B\n":                             "A | B",
-		"## 1. A\ncheck: x\n## 2. B\nafter: 1\n":                                                 "A [x] | B<01",
-		"## Tasks\n### High\n- [ ] A\n- [ ] B\n### Low\n- [ ] C\n":                               "A | B | C",
-		"## Tasks\n### 1. A\nProse.\n---\n### 2. B\n## Notes\n### 3. C\n## 4. D\n## 1. Appendix": "A | B | C | D",
+		"## Tasks\n### Table\n### Menu\nafter: table\n":                                                                              "Table | Menu<01",
+		"## Tasks\n### 1. A\nafter: 2\n### 2. B\n":                                                                                   "A<02 | B",
+		"## Tasks\n### 1. A\n### 2. B\n### 3. C\n### 4. D\nafter: 1-3\n":                                                             "A | B | C | D<01,02,03",
+		"## Tasks\n### 1. A\n### 2. B\n### 3. C\nafter:\n- 1\n- 2\n":                                                                 "A | B | C<01,02",
+		"## Tasks\n### 1. A\n### 2. B\n### 3. C\nafter: 1 2\n":                                                                       "A | B | C<01,02",
+		"## Tasks\n### 1. A\n### 2. B\nafter: 1 (it needs the table, at least)\n":                                                    "A | B<01",
+		"## Tasks\n### 1. Таблица\n### 2. メニュー\nafter：1\n":                                                                           "Таблица | メニュー<01",
+		"## Tasks\n### 1. A\ncheck:\n```sh\nmake\nmake test\n```\n":                                                                  "A [set -e\nmake\nmake test]",
+		"## Tasks\n### 1. A\ncheck: make || true\ncheck: make test\n":                                                                "A [( make || true ) && make test]",
+		"## Tasks\n### 1. A\ncheck: ls *.go __x__ && grep -q '**' f\n":                                                               "A [ls *.go __x__ && grep -q '**' f]",
+		"check: make\n## Decisions\nmust not: push\n## Tasks\n### 1. A\n### 2. B\ncheck: none":                                       "A [make] !push | B !push",
+		"## Tasks\n### 1. A\n#### 1.1 Detail\n### Notes\nprose\n":                                                                    "A",
+		"# Tasks\n## Decisions\n- x\n## Tasks\n### 1. A\n### 2. B\n":                                                                 "A | B",
+		"## 1. A\ncheck: x\n## 2. B\nafter: 1\n":                                                                                     "A [x] | B<01",
+		"## Tasks\n### High\n- [ ] A\n- [ ] B\n### Low\n- [ ] C\n":                                                                   "A | B | C",
+		"## Tasks\n### 1. A\nProse.\n---\n### 2. B\n## Notes\n### 3. C\n## 4. D\n## 1. Appendix":                                     "A | B | C | D",
+		"## Task 1: A\n## Task 2: B\n## Task 3: C\nBlocked by: 1 — the one with a long title, which goes on and on and\non, 2 — B\n": "A | B<01 | C<01,02",
+		"- [ ] 1. A\n- [x] 1.1 a\n\n- [ ] 2. B\n- [ ] 2.1 b\n  - detail\n\n- [ ] 2.2 b\n- [ ] 3. C\n- [ ] 3.1 c\n":                   "B | C<01",
+		"## Tasks\n### Task 1: A\n### Task 2: B\nafter: none\n### Task 3: C\n":                                                       "A | B | C<02",
+		"## Tasks\n### Phase 1: A\n- [ ] a\n### Phase 2: B\n- [ ] b\n":                                                               "A | B<01",
+		"# Export\n## 1. A\n- [ ] 1.1 a\n## 2. B\n- [ ] 2.1 b\n\ncheck: make\n":                                                      "Export [make]",
 		"## Tasks\n- A\n- B\n":                                                                              "A | B",
 		"1. [ ] A\n2. [ ] B\n   after: 1\n":                                                                 "A | B<01",
 		"- [ ] A\n- [ ] B (after: A)\n- [ ] Tidy (after lunch)\n":                                           "A | B<01 | Tidy (after lunch)",
@@ -206,7 +211,7 @@ func TestErrorsNameTheLineOrTheLimit(t *testing.T) {
 		"\n" + strings.Repeat("> ", 100_000):                           "line 2: lists or quotes are nested more than 32 deep",
 		ownPlan(MaxTasks, func(i int) string { return upTo(i, 1000) }): "at most 20,000 dependencies",
 	} {
-		if _, err := parseText(text, Auto); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseText(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", clip(text, 80), err, want)
 		}
 	}

@@ -57,7 +57,7 @@ func TestStageKeepsTheDocumentAndAlwaysDecomposes(t *testing.T) {
 		if err != nil || !bytes.HasPrefix(staged, original) || bytes.Count(staged, []byte("\n")) != bytes.Count(staged, []byte(newline)) {
 			t.Fatalf("%v: %q became %q", err, original, staged)
 		}
-		p, _ := parseText(string(staged), Auto)
+		p, _ := parseText(string(staged))
 		for i, task := range p.Tasks {
 			if task.Title != drafts[i].Title || task.Check != drafts[i].Check || len(task.After) != len(drafts[i].After) || i > 0 && task.After[0]+1 != drafts[i].After[0] {
 				t.Fatalf("%+v was read as %+v from:\n%s", drafts[i], task, staged)
@@ -93,7 +93,7 @@ func TestAnyGraphIsReadBackAndReimportsUnchanged(t *testing.T) {
 				}
 			}
 			return strings.TrimSuffix(after, ", ")
-		}), Auto)
+		}))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -84,6 +84,7 @@ type reference struct {
 	Place
 	text   string
 	strict bool // everything in it must name a task
+	ofStep bool // it is about a step inside the unit
 }
 
 // resolve calls found for all that ref names. It returns the part, if any, that is about something else.
@@ -111,7 +112,7 @@ func (d directory) resolve(ref reference, found func(*target)) (outside string, 
 			return "", err
 		case named:
 			inProse = strings.ContainsAny(piece, "—–:")
-		case piece == "" || inProse && ref.strict:
+		case piece == "" || inProse:
 		case ref.strict:
 			return "", d.unknown(ref, piece)
 		case outside == "":

@@ -105,7 +105,7 @@ func TestAScriptCanStageWhileTheDocumentChanges(t *testing.T) {
 		}
 		return proposing(questions, "Translate", "1")
 	})
-	mustContain(t, r.Must("stage", "es.md"), "Do URLs change?", "--answer 1=")
+	mustContain(t, r.Eki("stage", "es.md").Stderr, "--answer 1=")
 	mustContain(t, r.Eki("stage", "es.md", "--answer", "7=x").Stderr, "no question 7")
 	if next := rig.JSON[api.Staging](r, "stage", "es.md", "--answer", "1="); next.Question.Number != 2 || r.Read("es.md") != notes {
 		t.Fatalf("%+v", next)
@@ -136,7 +136,8 @@ func TestUnusableTasksAreSentBackAndNeverWritten(t *testing.T) {
 func TestAFailedRunIsTriedAgainNextTime(t *testing.T) {
 	r := staging(t, func(scripted.Turn) scripted.Reply { return scripted.Reply{Status: 400, Message: "not today"} })
 	mustContain(t, r.Eki("stage", "es.md").Stderr, "not today", "tries again")
-	r.Model.SetScript(func(scripted.Turn) scripted.Reply { return proposing("[]", "Translate", "1") })
-	r.Must("stage", "es.md")
+	r.Model.SetScript(func(scripted.Turn) scripted.Reply { return proposing(questions, "Translate", "1") })
+	r.Sh(`printf '1\nNone at all.' | eki stage es.md`)
+	mustContain(t, r.Read("es.md"), "Do URLs change? Keep them.", "Which plurals? None at all.")
 	mustBeStaged(t, r, notes, "Translate")
 }

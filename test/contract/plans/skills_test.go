@@ -90,3 +90,31 @@ func TestStagingReadsTheRepositoryAndCannotWriteToIt(t *testing.T) {
 		})
 	}
 }
+
+func TestASandboxedAgentCanWriteTheRulesItLearns(t *testing.T) {
+	const done = `{"summary":"Did it.","spec":"As asked.","decisions":[],"rejected":[],"question":"","commit_message":""}`
+	for agent, file := range map[string]string{"claude": "CLAUDE.md", "codex": "AGENTS.md"} {
+		t.Run(agent, func(t *testing.T) {
+			r := withAgents(t)
+			r.Sh("echo Rules >" + file + " && git add . && git commit -qm Rules")
+			r.Model.SetScript(func(turn scripted.Turn) scripted.Reply {
+				if len(turn.Results()) > 0 {
+					return scripted.Reply{Result: done}
+				}
+				if asked := regexp.MustCompile(`Add rules to (\S+)`).FindStringSubmatch(turn.Prompt()); asked != nil {
+					return scripted.Reply{Run: "echo 'Serve tuna.' >>" + asked[1]}
+				}
+				return scripted.Reply{Run: "echo beans >bowl"}
+			})
+			r.Must("tackle", "notes.md", "--to", agent)
+			r.Must("wait")
+			r.Write(rig.JSON[api.Task](r, "show", "notes-01").Worktree+"/bowl", "tuna\n")
+			r.Sh("git -C " + r.EkiHome.Worktree("notes-01") + " commit -qam Tuna && eki review notes-01")
+			task := rig.JSON[api.Learning](r, "learn", "--to", agent).Task
+			r.Must("wait")
+			if got := r.Sh("git show eki/" + task + ":" + file); got != "Rules\nServe tuna." {
+				t.Errorf("%s is %q", file, got)
+			}
+		})
+	}
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// joinValues makes one value of several: every command has to pass, and every other part applies.
+func joinValues(kind labelKind, values []string) string {
+	if kind != checkLabel {
+		return strings.Join(values, "; ")
+	}
+	commands := make([]string, len(values))
+	for i, value := range values {
+		commands[i] = command(value)
+	}
+	return allOf(commands)
+}
+
+// allOf gives a command that passes only if each of these does.
+func allOf(commands []string) string {
+	if len(commands) == 1 {
+		return commands[0]
+	}
+	// Within "&&" a shell ignores set -e, and a comment would swallow what follows it.
+	if slices.ContainsFunc(commands, func(c string) bool { return strings.ContainsAny(c, "\n#") }) {
+		return script("(\n" + strings.Join(commands, "\n)\n(\n") + "\n)")
+	}
+	grouped := slices.Clone(commands)
+	for i, c := range commands {
+		if strings.Contains(c, ";") || strings.Contains(c, "||") || strings.Contains(c, "cd ") {
+			grouped[i] = "( " + c + " )"
+		}
+	}
+	return strings.Join(grouped, " && ")
+}
+
+// script stops several lines at the first failure, which the status of the last line would hide.
+func script(lines string) string {
+	if lines = strings.TrimSpace(lines); strings.Contains(lines, "\n") && !strings.HasPrefix(lines, "set -e") {
+		return "set -e\n" + lines
+	}
+	return lines
+}
+
+var codeSpan = pattern("`+([^`]+)`+")
+
+// command is the shell command in a check label: a fence, the inline code it starts with, or else all of it.
+func command(value string) string {
+	if lines, fenced := strings.CutPrefix(value, "```\n"); fenced {
+		return script(lines)
+	}
+	if isNone(value) {
+		return ""
+	}
+	if !strings.HasPrefix(value, "`") {
+		return script(value)
+	}
+	var commands []string
+	previousEnd := 0
+	for _, at := range codeSpan().FindAllStringSubmatchIndex(value, 20) {
+		if between := strings.Trim(value[previousEnd:at[0]], " ,;&"); between != "" && between != "and" && between != "then" {
+			break
+		}
+		commands, previousEnd = append(commands, script(value[at[2]:at[3]])), at[1]
+	}
+	if len(commands) == 0 {
+		return script(value)
+	}
+	return allOf(commands)
+}

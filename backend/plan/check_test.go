@@ -1,0 +1,24 @@
+package plan
+
+import (
+	"os/exec"
+	"testing"
+)
+
+func TestACheckFailsIfAnyPartOfItDoes(t *testing.T) {
+	for labels, passes := range map[string]bool{
+		"check: true\ncheck: `true` and `true`":            true,
+		"check:\n```\ntrue\ntrue\n```\ncheck: true # fine": true,
+		"check: true # fine\ncheck: false":                 false,
+		"check: false\ncheck: false || true":               false,
+		"check:\n```\nfalse\ntrue\n```":                    false,
+		"check:\n```\nfalse\ntrue\n```\ncheck: true":       false,
+		"check:\n- `false`\n- `true`":                      false,
+		"check: true &&\n  false":                          false,
+	} {
+		fields, _, err := ParseBrief([]byte(mustMatch(t, mustParse(t, "## Tasks\n### 1. A\n"+labels)).Entries[0].Text))
+		if err != nil || (exec.Command("sh", "-c", fields.Check).Run() == nil) != passes {
+			t.Errorf("%q became %q (%v), which should pass: %t", labels, fields.Check, err, passes)
+		}
+	}
+}
