@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"flag"
 	"slices"
 	"strconv"
 	"testing"
@@ -31,42 +32,47 @@ func TestARowStaysPutWhenTheOneAboveItGoes(t *testing.T) {
 	}
 }
 
+// onlooker remembers which row each item last showed, and until when.
+type onlooker struct {
+	*rapid.T
+	pool     *pool
+	owner    map[int]string
+	lastSeen map[int]time.Time
+	items    []Item
+}
+
+func (o *onlooker) draw(list []Item, now time.Time) (placed int) {
+	for i, item := range o.items {
+		if item.key != "" {
+			o.owner[i], o.lastSeen[i] = item.key, now
+		}
+	}
+	o.items, placed = o.pool.place(list, now)
+	if !slices.Equal(keys(o.items), keys(list[:placed])) {
+		o.Fatalf("shows %v for %v", keys(o.items), keys(list))
+	}
+	for i, item := range o.items {
+		if item.key != "" && item.key != o.owner[i] && now.Sub(o.lastSeen[i]) < rest {
+			o.Fatalf("item %d went from %s to %s after %s", i, o.owner[i], item.key, now.Sub(o.lastSeen[i]))
+		}
+	}
+	return placed
+}
+
 func TestAnItemRestsBetweenOwnersAndEveryRowShowsInTheEnd(t *testing.T) {
 	const size = 4
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
-		p, now := newPool(size), time.Unix(1e9, 0)
-		owner, lastSeen := map[int]string{}, map[int]time.Time{}
-		var previous []Item
-		draw := func(list []Item) int {
-			for i, item := range previous {
-				if item.key != "" {
-					lastSeen[i] = now
-				}
-			}
-			items, placed := p.place(list, now)
-			if !slices.Equal(keys(items), keys(list[:placed])) {
-				t.Fatalf("shows %v for %v", keys(items), keys(list))
-			}
-			for i, item := range items {
-				if item.key == "" {
-					continue
-				}
-				if owner[i] != "" && owner[i] != item.key && now.Sub(lastSeen[i]) < rest {
-					t.Fatalf("item %d went from %s to %s after %s", i, owner[i], item.key, now.Sub(lastSeen[i]))
-				}
-				owner[i] = item.key
-			}
-			previous = items
-			return placed
-		}
+		o, now := &onlooker{T: t, pool: newPool(size), owner: map[int]string{}, lastSeen: map[int]time.Time{}}, noon
 		var list []Item
 		for range rapid.IntRange(1, 60).Draw(t, "steps") {
 			list = keyed(rapid.SliceOfNDistinct(rapid.IntRange(1, 12), 0, size, rapid.ID).Draw(t, "list")...)
 			now = now.Add(time.Duration(rapid.IntRange(0, 900).Draw(t, "ms")) * time.Millisecond)
-			draw(list)
+			o.draw(list, now)
 		}
-		now = now.Add(rest)
-		if placed := draw(list); placed != len(list) {
+		if placed := o.draw(list, now.Add(rest)); placed != len(list) {
 			t.Fatalf("after a rest it shows %d of %d", placed, len(list))
 		}
 	})

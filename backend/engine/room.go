@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"eki/backend/api"
 	"eki/backend/gate"
@@ -44,10 +45,18 @@ func (e *Engine) Sense() {
 	after := gate.Judge(before, reading, settings.Gate, e.watchedCount())
 	e.room.verdict = after
 	e.room.mu.Unlock()
-	if after.Gate != before.Gate {
+	if gist(after.Gate) != gist(before.Gate) {
 		e.changes.publish(store.Change{})
 	}
 	e.Wake()
+}
+
+// gist leaves out the figures that move with every reading, which are not worth waking a menu for:
+// it asks afresh when it is opened.
+func gist(g api.Gate) api.Gate {
+	words := func(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "") }
+	g.Memory, g.Holding = words(g.Memory), words(g.Holding)
+	return g
 }
 
 // hasRoom is for the tick: with no recent reading it says no, and asks for one.

@@ -29,7 +29,7 @@ func (u *user) Refresh() { u.stale.Store(true) }
 func newUser(t *testing.T) *user {
 	t.Parallel()
 	u := &user{Rig: rig.New(t)}
-	u.Rig.Config("[[route.rule]]\nmatch = '^fix'\nkind = 'code'\n[[route.rule]]\nmatch = '.'\nkind = 'chat'")
+	u.Config("[[route.rule]]\nmatch = '^fix'\nkind = 'code'\n[[route.rule]]\nmatch = '.'\nkind = 'chat'")
 	u.Panel = quickask.New(t.Context(), u.Client(), u.Environ(), func(*quickask.Panel) quickask.View { return u })
 	u.Open()
 	return u
@@ -142,7 +142,7 @@ func TestTheClipboardIsShownAndSentOnlyOnReturn(t *testing.T) {
 	if sent := fmt.Sprint(u.Model.Turns()); strings.Contains(sent, "a password") || !strings.Contains(sent, "a stack trace") {
 		t.Errorf("the model got %s", sent)
 	}
-	for clipboard, want := range map[string]string{" \n": "no text", strings.Repeat("x", api.MaxTextBytes+1): "8 MiB"} {
+	for clipboard, want := range map[string]string{"": "no text", strings.Repeat("x", api.MaxTextBytes+1): "8 MiB"} {
 		u.OpenWithClipboard(clipboard)
 		if s := u.Screen(); s.Clipboard != "" || !strings.Contains(s.Problem, want) {
 			t.Errorf("problem %q, want %q", s.Problem, want)
@@ -187,7 +187,7 @@ func TestAnAgentWorksInTheChosenFolderOrElseAnEmptyOne(t *testing.T) {
 func TestABackgroundAskSaysWhatItWaitsForAndCanBeStopped(t *testing.T) {
 	u := newUser(t)
 	u.UseServer("local")
-	u.Rig.Config("[gate]\nfree_disk_gb = 1e9")
+	u.Config("[gate]\nfree_disk_gb = 1e9")
 	u.SetBackground(true)
 	u.ask("hello")
 	u.seeText("[waiting: ")

@@ -3,6 +3,7 @@
 package menu
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -126,11 +127,11 @@ func TestAPlanIsShownConfirmedTackledAndReviewed(t *testing.T) {
 func TestALongPlanScrolls(t *testing.T) {
 	d := newDesktop(t)
 	d.UseClaude(rig.Unconfined)
-	plan := "## Tasks\n"
+	plan := bytes.NewBufferString("## Tasks\n")
 	for i := 1; i <= 40; i++ {
-		plan += fmt.Sprintf("### %d. Translate <page> %[1]d\nDo it.\ncheck: make %s\n\n", i, strings.Repeat("-", 100))
+		fmt.Fprintf(plan, "### %d. Translate <page> %[1]d\nDo it.\ncheck: make %s\n\n", i, strings.Repeat("-", 100))
 	}
-	d.Write("big.md", plan)
+	d.Write("big.md", plan.String())
 	d.Sh("git init -q && git add . && git commit -qm start && eki pause")
 	d.startScreen()
 	d.startMenu()

@@ -127,10 +127,10 @@ func TestABrokenConfigIsShownAndASecondMenuRefused(t *testing.T) {
 	if second := d.Launch(d.Command("eki-menu")).Finish(); second.Code != 1 || !strings.Contains(second.Stderr, "already running") {
 		t.Errorf("a second menu: %+v", second)
 	}
-	d.Config("paralel = 2")
+	d.Config("workers = 2")
 	d.Await("the config's fault", func() bool {
 		d.send(node{}, "opened")
-		return strings.Contains(d.layout().outline(""), "\nconfig.toml line 2: unknown key \"paralel\"")
+		return strings.Contains(d.layout().outline(""), "\nconfig.toml line 2: unknown key \"workers\"")
 	})
 }
 
