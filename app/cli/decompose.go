@@ -149,7 +149,7 @@ func (a *app) chooseSides(contested []api.PlannedTask, sides map[string]api.Side
 func (a *app) agreeToRedo(imported api.ImportedPlan) error {
 	var rows [][]any
 	for _, t := range slices.Concat(withChange(imported.Tasks, api.StaleTask), imported.Dropped) {
-		rows = append(rows, []any{" ", t.ID, string(t.State), changeLabel(t), joinFacts(t.Why, t.Title)})
+		rows = append(rows, []any{"", t.ID, string(t.State), changeLabel(t), joinFacts(t.Why, t.Title)})
 	}
 	a.err.Printf("The plan has changed. Stale tasks start again, dropped ones are discarded, and the old work stays reachable:\n")
 	a.err.Table(rows)

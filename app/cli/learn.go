@@ -47,7 +47,7 @@ func (a *app) showLearning(learning api.Learning) {
 	a.out.Printf("%s will propose rules for %s from:\n", term.Bold.Of(learning.Task), learning.File)
 	var rows [][]any
 	for _, c := range learning.Corrections {
-		rows = append(rows, []any{" ", c.Task, string(c.Kind), c.Comment})
+		rows = append(rows, []any{"", c.Task, string(c.Kind), c.Comment})
 	}
 	a.out.Table(rows)
 	a.printNotes(api.Receipt{Notes: learning.Notes})

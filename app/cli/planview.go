@@ -30,7 +30,7 @@ func showPlan(out *term.Stream, p api.ImportedPlan) {
 	isRevision := len(withChange(p.Tasks, api.NewTask)) < len(p.Tasks) || len(p.Dropped) > 0
 	var rows [][]any
 	for _, t := range slices.Concat(p.Tasks, p.Dropped) {
-		row := []any{" ", t.ID}
+		row := []any{"", t.ID}
 		if isRevision {
 			row = append(row, changeLabel(t))
 		}
