@@ -75,7 +75,7 @@ func (l *launch) grantAccess() {
 	mode := "dontAsk"
 	if l.req.Access >= agentkit.ReadAccess {
 		l.tools = append(l.tools, "Read", "Glob", "Grep", "Skill")
-		l.allow = append(l.allow, "Skill")
+		l.allow = append(l.allow, "Skill", rule("Read", l.checkout.Root))
 	}
 	if l.req.Access >= agentkit.WriteAccess {
 		mode = "acceptEdits"
@@ -162,9 +162,7 @@ func (l *launch) finish() (program.Launch, error) {
 	for _, picture := range l.req.Pictures {
 		content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": picture.MediaType, "data": picture.Data}})
 	}
-	if strings.TrimSpace(l.req.Prompt) != "" {
-		content = append(content, object{"type": "text", "text": l.req.Prompt})
-	}
+	content = append(content, object{"type": "text", "text": l.req.Prompt})
 	// client_composed keeps the prompt text: no /command runs, and no @path is read.
 	stdin, err := json.Marshal(object{"type": "user", "client_composed": true, "message": object{"role": "user", "content": content}})
 	err = errors.Join(err, program.WriteJSON(settings, l.settings), os.WriteFile(system, []byte(program.Paragraphs(l.system...)), 0o600))

@@ -125,10 +125,10 @@ func (l *launch) expectPlaceholders(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	excludes := l.userExcludes(ctx)
+	excludes := []string{l.userExcludes(ctx)}
 	for _, path := range absent {
 		if relative, _ := filepath.Rel(l.checkout.Root, path); filepath.IsLocal(relative) && filepath.Base(path) != ".claude" {
-			excludes += "\n/" + literal(relative)
+			excludes = append(excludes, "/"+literal(relative))
 		}
 	}
 	path := l.folder.Private("excludes")
@@ -136,7 +136,7 @@ func (l *launch) expectPlaceholders(ctx context.Context) error {
 	l.env = append(l.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=core.excludesFile", count),
 		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, path), fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
 	l.readable = append(l.readable, path)
-	return os.WriteFile(path, []byte(excludes+"\n"), 0o600)
+	return os.WriteFile(path, []byte(strings.Join(excludes, "\n")+"\n"), 0o600)
 }
 
 // sharedPlaceholders lists what every turn in a repository makes in its main checkout.

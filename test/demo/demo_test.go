@@ -29,7 +29,11 @@ func TestDemo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.strike()
+	t.Cleanup(func() {
+		if err := s.strike(); err != nil {
+			t.Error(err)
+		}
+	})
 	if err := s.play(); err != nil {
 		t.Fatalf("%v\n%s", err, &shown.text)
 	}

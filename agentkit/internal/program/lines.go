@@ -2,6 +2,7 @@ package program
 
 import (
 	"bufio"
+	"errors"
 	"io"
 )
 
@@ -19,12 +20,10 @@ func (l *Lines) Drain(use func(line []byte)) {
 	for {
 		piece, err := l.reader.ReadSlice('\n')
 		l.partial = append(l.partial, piece...)
-		switch err { //nolint:errorlint // ReadSlice does not wrap it
-		case nil:
+		if err == nil {
 			use(l.partial)
 			l.partial = l.partial[:0]
-		case bufio.ErrBufferFull:
-		default:
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
 			return
 		}
 	}

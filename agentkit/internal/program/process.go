@@ -19,7 +19,8 @@ import (
 const (
 	resultGrace = 3 * time.Second // from the result to SIGTERM
 	stopGrace   = 3 * time.Second // from SIGTERM to SIGKILL
-	stderrTail  = 1000
+	stderrTail  = 8 << 10
+	shownStderr = 600
 )
 
 // Exit is how a tool's process ended. The zero value means that it was stopped, or that nobody saw.
@@ -33,7 +34,7 @@ func (e Exit) WithoutResult(name string, hasSession bool) Outcome {
 	if hasSession || e.Code == 0 {
 		return Outcome{Result: agentkit.Result{End: agentkit.Interrupted, Reason: name + " was stopped before it had finished"}}
 	}
-	cause := cmp.Or(e.Stderr, fmt.Sprintf("exit status %d", e.Code))
+	cause := cmp.Or(strings.ToValidUTF8(e.Stderr[max(0, len(e.Stderr)-shownStderr):], ""), fmt.Sprintf("exit status %d", e.Code))
 	reason := fmt.Sprintf("%s did not start: %s; check that it is up to date and works in a terminal", name, cause)
 	return Outcome{Result: agentkit.Result{End: agentkit.Failed, Reason: reason}, Refused: true}
 }

@@ -16,6 +16,9 @@ const carryOn = "You were cut off by a restart or a limit, not by the user, who 
 
 // compose returns the request with the prompt and pictures that the tool is sent.
 func compose(req agentkit.Request) agentkit.Request {
+	if strings.TrimSpace(req.Prompt) == "" { // the tools refuse a picture with no words
+		req.Prompt = "See the attached."
+	}
 	switch {
 	case req.Session.ID == "":
 		req.Prompt, req.Pictures = opening(req)

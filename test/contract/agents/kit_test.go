@@ -150,3 +150,12 @@ func TestEkisOwnPluginIsWithheld(t *testing.T) {
 		lacks(b, b.model.Last().System, "eki:stage", "eki:decompose", "eki:review", "eki:promote")
 	})
 }
+
+func TestBrokenServerIsNamed(t *testing.T) {
+	eachProgram(t, func(b *bench) {
+		req := b.request("hello")
+		req.MCP = map[string]agentkit.MCPServer{"broken": {Command: b.home + "/missing"}}
+		got := b.run(b.Context(), req, map[string]agentkit.End{"claude": agentkit.Done, "codex": agentkit.Failed}[b.name])
+		has(b, got.Reason+got.text(agentkit.NoteEvent), "the MCP server broken did not start")
+	})
+}

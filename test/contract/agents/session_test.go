@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"math"
+	"net/http"
 	"os"
 	"slices"
 	"testing"
@@ -146,4 +147,18 @@ func TestClaudeStopsAtItsBudget(t *testing.T) {
 	if b.checkPaid(b.run(b.Context(), req, agentkit.OverBudget).usage, 2); exists(b.repo + "/late") {
 		t.Error("it worked on past the cap")
 	}
+}
+
+func TestOverlongClaudeSessionStartsAfresh(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, "claude")
+	req := b.request("hello")
+	req.Session = b.finish(req).session
+	b.model.SetScript(func(turn scripted.Turn) scripted.Reply {
+		if turn.Session == req.Session.ID {
+			return scripted.Reply{Status: http.StatusBadRequest, Message: "prompt is too long: 1200000 tokens > 1000000 maximum"}
+		}
+		return scripted.Say("from a new session")
+	})
+	has(b, b.finish(req).Answer, "from a new session")
 }
