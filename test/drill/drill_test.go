@@ -20,7 +20,11 @@ type drill struct{ *rig.Rig }
 
 func newDrill(t *testing.T) drill {
 	t.Parallel()
-	return drill{rig.New(t)}
+	r := rig.New(t)
+	if *underLaunchd {
+		useLaunchd(r)
+	}
+	return drill{r}
 }
 
 func (d drill) members(family proc.Family) []proc.Identity {
