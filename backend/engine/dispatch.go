@@ -92,11 +92,13 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 	})
 }
 
+// lookAgain is soon even when a reset is hours away, since another provider may appear meanwhile.
 func lookAgain(choice api.Route) time.Time {
-	if choice.Until.After(time.Now()) {
-		return choice.Until
+	wait := time.Until(choice.Until)
+	if wait <= 0 {
+		wait = recheck
 	}
-	return time.Now().Add(recheck)
+	return time.Now().Add(min(wait, time.Minute))
 }
 
 // needsCheckout reports whether a run would write in its caller's checkout.

@@ -16,15 +16,6 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	receipt, err := e.retry(ctx, run, retry)
-	if err == nil && run.State == api.Queued && run.Type != api.CommandRun && !run.Held() {
-		// The user may know better than the last reading: they have logged in, or changed account.
-		err = e.Store.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLimits(ctx) })
-	}
-	return receipt, err
-}
-
-func (e *Engine) retry(ctx context.Context, run store.Run, retry api.Retry) (api.Receipt, error) {
 	if run.Type == api.TaskRun {
 		return e.retryTaskRun(ctx, run, retry)
 	}
@@ -42,6 +33,11 @@ func (e *Engine) retry(ctx context.Context, run store.Run, retry api.Retry) (api
 		_, err := e.changeLatest(ctx, run.ID, func(tx *store.Tx, now *store.Run) error {
 			if now.LastSeq != run.LastSeq {
 				return api.Refuse("run %s has just moved on; `eki show %[1]s` says where to", run.ID)
+			}
+			if now.State == api.Queued && now.Type == api.AskRun {
+				if err := tx.ForgetLimits(ctx); err != nil {
+					return err
+				}
 			}
 			now.Secrets, now.Demand, now.Branch, now.Strikes = name, d.run.Demand, d.run.Branch, 0
 			now.Answer = ""

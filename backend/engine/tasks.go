@@ -98,7 +98,7 @@ func (e *Engine) RetryTask(ctx context.Context, id string, retry api.Retry) (api
 		case api.TaskMerged, api.TaskDiscarded:
 			return api.Refuse("%s is %s; `eki show %[1]s` says what can be done", id, t.State)
 		case api.TaskQueued:
-			return tx.Release(ctx, t, retry.To)
+			return cmp.Or(tx.ForgetLimits(ctx), tx.Release(ctx, t, retry.To))
 		case api.TaskFailed:
 			work = last.Again(t.Run)
 		}

@@ -15,7 +15,8 @@ func (tx *Tx) CoolDown(ctx context.Context, provider, problem string, until time
 		provider, problem, time.Now(), until)
 }
 
-// ForgetLimits lets every provider be tried again at once. One that is still limited says so again.
+// ForgetLimits lets every provider be tried again at once, for a user who has logged in or changed account.
+// One that is still limited says so again.
 func (tx *Tx) ForgetLimits(ctx context.Context) error {
 	return errors.Join(tx.exec(ctx, `DELETE FROM cooldowns`), tx.exec(ctx, `DELETE FROM windows WHERE used >= 1 AND NOT overage`), tx.UnparkAll(ctx))
 }
