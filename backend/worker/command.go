@@ -59,8 +59,9 @@ func (a *attempt) runCommand(ctx context.Context) ending {
 		a.journal.exited(status)
 	}
 	// With orphans adopted, having no child left proves that there is nothing to look for.
-	if !adopts || hasChildren() {
+	if !adopts || collectOrphans() {
 		err = family.Sweep()
+		collectOrphans()
 	}
 	if err = errors.Join(err, output.wait()); err != nil {
 		return failure(err)
@@ -103,9 +104,13 @@ func waitFor(pid int) int {
 	}
 }
 
-func hasChildren() bool {
-	_, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil)
-	return !errors.Is(err, syscall.ECHILD)
+// collectOrphans collects the children that have exited, and reports whether any is still alive.
+func collectOrphans() bool {
+	for {
+		if pid, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); pid <= 0 {
+			return !errors.Is(err, syscall.ECHILD)
+		}
+	}
 }
 
 // output is a command's two pipes, each being copied to its file.
