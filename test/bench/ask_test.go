@@ -1,0 +1,83 @@
+//go:build bench
+
+package bench
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"eki/test/rig"
+	"eki/test/scripted"
+)
+
+const firstWord = "Aardvark"
+
+func untilFirstWord(b *testing.B, began time.Time, stream io.Reader) time.Duration {
+	buffered := bufio.NewReader(stream)
+	for seen := ""; !strings.Contains(seen, firstWord); {
+		seen += rig.Value(b)(buffered.ReadString(firstWord[len(firstWord)-1]))
+	}
+	elapsed := time.Since(began)
+	_, _ = io.Copy(io.Discard, buffered)
+	return elapsed
+}
+
+func onTerminal(b *testing.B, cmd *exec.Cmd) time.Duration {
+	began := time.Now()
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer terminal.Close()
+	defer cmd.Wait() //nolint:errcheck // the text has come
+	return untilFirstWord(b, began, terminal)
+}
+
+func reportExtra(b *testing.B, rounds int, direct, throughEki func() time.Duration) {
+	times := interleave(rounds, []func() time.Duration{direct, throughEki}, func(call func() time.Duration) time.Duration {
+		time.Sleep(100 * time.Millisecond)
+		return call()
+	})
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(times[0]), "direct-ms")
+	b.ReportMetric(milliseconds(times[1]-times[0]), "extra-ms")
+}
+
+func BenchmarkAskToFirstText(b *testing.B) {
+	setUp := func(b *testing.B) *queue {
+		q := startEki(b)
+		q.Model.SetScript(func(scripted.Turn) scripted.Reply { return scripted.Say(firstWord, " and so on, at some length.") })
+		q.InitRepo()
+		return q
+	}
+	b.Run("server", func(b *testing.B) {
+		q := setUp(b)
+		q.UseServer("local")
+		reportExtra(b, 40, func() time.Duration {
+			began := time.Now()
+			resp, err := http.Post(q.Model.URL+"/v1/chat/completions", "application/json",
+				strings.NewReader(`{"stream":true,"messages":[{"role":"user","content":"hello"}]}`))
+			q.Check(err)
+			defer resp.Body.Close()
+			return untilFirstWord(b, began, resp.Body)
+		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", "hello")) })
+	})
+	b.Run("claude", func(b *testing.B) {
+		q := setUp(b)
+		q.UseClaude(rig.Unconfined)
+		const request = "fix README.md"
+		reportExtra(b, 40, func() time.Duration {
+			cmd := q.Command("claude", "-p", request, "--output-format", "stream-json", "--verbose", "--include-partial-messages",
+				"--strict-mcp-config", "--tools", "Bash,Read,Edit,Write,Glob,Grep")
+			cmd.Env = append(cmd.Env, q.Model.ClaudeEnv(scripted.Subscription)...)
+			return onTerminal(b, cmd)
+		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", request)) })
+	})
+}

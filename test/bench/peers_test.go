@@ -1,0 +1,150 @@
+//go:build bench
+
+package bench
+
+import (
+	"bufio"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"eki/test/rig"
+)
+
+// pause keeps a measurement from falling into step with a peer's polling, and lets the last job end.
+func pause() { time.Sleep(20*time.Millisecond + rand.N(100*time.Millisecond)) }
+
+func BenchmarkEnqueueToStart(b *testing.B) {
+	queues := contenders(b)
+	report(b, queues, interleave(60, queues, func(q *queue) time.Duration {
+		pause()
+		started, add := q.started(), q.command(q.add, q.marker()...)
+		began := time.Now()
+		q.Check(add.Run())
+		return (<-started).Sub(began)
+	}))
+}
+
+// BenchmarkDrain times 200 jobs from the first enqueue to the last start, each round on fresh daemons.
+func BenchmarkDrain(b *testing.B) {
+	var queues []*queue
+	walls, cpus := map[string][]time.Duration{}, map[string][]time.Duration{}
+	for range 3 {
+		queues = contenders(b)
+		for _, q := range queues {
+			wall, cpu := q.drain(200)
+			walls[q.name], cpus[q.name] = append(walls[q.name], wall), append(cpus[q.name], cpu)
+		}
+	}
+	var times []time.Duration
+	for _, q := range queues {
+		times = append(times, median(walls[q.name]))
+	}
+	report(b, queues, times)
+	b.ReportMetric(float64(median(cpus["eki"]))/float64(median(cpus["pueue"])), "eki-cpu/pueue-cpu")
+}
+
+// drain's processor time is that of the clients, the daemon and all that the daemon started.
+func (q *queue) drain(jobs int) (wall, cpu time.Duration) {
+	started, began := q.started(), time.Now()
+	for job := range jobs {
+		args := []string{"true"}
+		if job == jobs-1 {
+			args = q.marker()
+		}
+		_, used := q.run(q.add, args...)
+		cpu += used
+	}
+	wall = (<-started).Sub(began)
+	q.run(q.all)
+	if q.daemon != nil {
+		for _, family := range q.Families()[1:] {
+			q.Check(family.Sweep())
+		}
+		q.Check(q.daemon.Process.Signal(syscall.SIGTERM))
+		q.daemon.Finish()
+		cpu += processorTime(q.daemon.ProcessState)
+	}
+	return wall, cpu
+}
+
+func BenchmarkHistory(b *testing.B) {
+	queues := contenders(b)
+	enqueue := func(b *testing.B) {
+		report(b, queues, interleave(40, queues, func(q *queue) time.Duration {
+			pause()
+			wall, _ := q.run(q.add, "true")
+			return wall
+		}))
+	}
+	b.Run("enqueue/fresh", enqueue)
+	for _, q := range queues {
+		q.fill(960)
+	}
+	b.Run("list/1000", func(b *testing.B) {
+		report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
+			wall, _ := q.run(q.list)
+			return wall
+		}))
+	})
+	b.Run("enqueue/1000", enqueue)
+	b.Run("idle/1000", func(b *testing.B) { idle(b, queues[:2]) })
+}
+
+func idle(b *testing.B, queues []*queue) {
+	const settle, span = 10 * time.Second, 30 * time.Second
+	time.Sleep(settle)
+	before := map[string]int{}
+	for _, q := range queues {
+		_, before[q.name] = scheduled(q.daemon.Process.Pid)
+	}
+	time.Sleep(span)
+	b.ReportMetric(0, "ns/op")
+	for _, q := range queues {
+		_, wakeUps := scheduled(q.daemon.Process.Pid)
+		b.ReportMetric(float64(wakeUps-before[q.name])/span.Seconds(), q.name+"-wakeups/s")
+		b.ReportMetric(memory(b, q.daemon.Process.Pid, "VmRSS"), q.name+"-MB")
+	}
+}
+
+// BenchmarkLineToFollower times a line from the job's reading it to the follower's printing it.
+func BenchmarkLineToFollower(b *testing.B) {
+	queues := contenders(b)
+	inputs, outputs := map[*queue]*os.File{}, map[*queue]*bufio.Reader{}
+	for _, q := range queues {
+		id := q.Sh(strings.Join(q.add, " ") + " cat fifo >id 2>/dev/null; cat id")
+		input, err := os.OpenFile(q.fifo, os.O_WRONLY, 0)
+		q.Check(err)
+		follower := q.command(q.follow, id)
+		output, err := follower.StdoutPipe()
+		q.Check(err)
+		q.Check(follower.Start())
+		inputs[q], outputs[q] = input, bufio.NewReader(output)
+	}
+	report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
+		pause()
+		began := time.Now()
+		fmt.Fprintln(inputs[q], "a line")
+		rig.Value(b)(outputs[q].ReadString('\n'))
+		return time.Since(began)
+	}))
+}
+
+func BenchmarkRelayOneGigabyte(b *testing.B) {
+	q := startEki(b)
+	const produce = "yes 'a line of output, of an ordinary length' | head -c 1000000000"
+	direct, _ := q.run([]string{"sh", "-c", produce + " | tee copy | cat"})
+	relayed, _ := q.run([]string{"sh", "-c", `eki run sh -c "$0"'; cp /proc/$PPID/status status' | cat`, produce})
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(relayed)/float64(direct), "eki/tee")
+	var peak float64
+	_, rest, _ := strings.Cut(q.Read("status"), "VmHWM:")
+	_, err := fmt.Sscan(rest, &peak)
+	q.Check(err)
+	b.ReportMetric(peak/1024, "worker-MB")
+	b.ReportMetric(memory(b, q.daemon.Process.Pid, "VmHWM"), "engine-MB")
+}
