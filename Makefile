@@ -2,6 +2,7 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
+export RAPID_SEED ?= 1
 
 .PHONY: build demo test test-contract drill-long lint bench clean
 
