@@ -65,6 +65,9 @@ func (a *app) printProviders(providers []api.Provider) {
 	rows := [][]any{heading("PROVIDER", "COST", "STATE")}
 	for _, p := range providers {
 		state := term.Green.Of(joinFacts("ready", p.Model))
+		if p.OnDemand {
+			state = term.Green.Of(joinFacts("starts on demand", p.Model))
+		}
 		if p.Problem != "" {
 			state = term.Yellow.Of(route.Pause(p, time.Now()))
 		}

@@ -97,13 +97,14 @@ func (v *Verdict) disk(now machine.Reading, limits config.Gate) string {
 }
 
 func floor(held *bool, what string, free *int64, leastGB float64) string {
-	if *held {
-		leastGB *= 1 + margin
-	}
-	if *held = free != nil && *free < Bytes(leastGB); !*held {
+	if *held = free != nil && (*free < Bytes(leastGB) || *held && *free < Bytes(leastGB*(1+margin))); !*held {
 		return ""
 	}
-	return fmt.Sprintf("%s of %s free (needs %s)", gigabytes(*free), what, gigabytes(Bytes(leastGB)))
+	relation := "under"
+	if *free >= Bytes(leastGB) {
+		relation = "still close to"
+	}
+	return fmt.Sprintf("%s of %s free (%s %s)", gigabytes(*free), what, relation, gigabytes(Bytes(leastGB)))
 }
 
 // load holds only for load that eki's own runs cannot explain. Each may keep every core busy,

@@ -25,8 +25,8 @@ func TestReasonsGiveTheFigures(t *testing.T) {
 		"on battery 54%":                       {Power: machine.Power{Source: machine.Battery, Percent: new(54)}},
 		"on battery, memory pressure high":     {Power: machine.Power{Source: machine.Battery}, Pressure: machine.High},
 		"load 12.5 on 8 cores":                 {Load: new(12.5), Cores: 8},
-		"0.0 GB of disk free (needs 5.0 GB)":   {FreeDisk: new(int64(0))},
-		"0.2 GB of memory free (needs 0.5 GB)": {FreeMemory: new(Bytes(0.2))},
+		"0.0 GB of disk free (under 5.0 GB)":   {FreeDisk: new(int64(0))},
+		"0.2 GB of memory free (under 0.5 GB)": {FreeMemory: new(Bytes(0.2))},
 	} {
 		if v := Judge(Verdict{}, now, limits, 0); v.Holding != want || v.Open != (want == "") {
 			t.Errorf("got %+v, want %q", v.Gate, want)

@@ -67,8 +67,8 @@ func TestNothingInstalledAndThenABrokenConfig(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	expect(r, [3]string{"providers", "fault", "FIX install Claude Code"})
-	r.Config("paralel = 2")
-	expect(r, [3]string{"config", "fault", `: unknown key "paralel" FIX correct or remove it`}, [3]string{"database", "ok", "sound"})
+	r.Config("workers = 2")
+	expect(r, [3]string{"config", "fault", `: unknown key "workers" FIX correct or remove it`}, [3]string{"database", "ok", "sound"})
 }
 
 func TestEveryFaultIsNamedAtOnce(t *testing.T) {

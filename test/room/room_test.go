@@ -67,7 +67,7 @@ func TestTheGateHoldsOnlyBackgroundStarts(t *testing.T) {
 func TestEachSensorHoldsUntilItsThresholdMoves(t *testing.T) {
 	r := gated(t, machine.Reading{Pressure: machine.High, FreeMemory: new(gate.Bytes(0.2)), Load: new(20.0), Cores: 8, FreeDisk: new(gate.Bytes(2))})
 	id := r.Must("run", "-b", "-d", "--", "true")
-	awaitWaiting(r, id, "memory pressure high, 0.2 GB of memory free (needs 0.6 GB), load 20.0 on 8 cores, 2.0 GB of disk free (needs 6.0 GB)")
+	awaitWaiting(r, id, "memory pressure high, 0.2 GB of memory free (under 0.5 GB), load 20.0 on 8 cores, 2.0 GB of disk free (under 5.0 GB)")
 	r.Write(r.EkiHome.ConfigFile(), "[gate]\nmemory_pressure = 'critical'\nfree_memory_gb = 0\nload_per_core = 0\nfree_disk_gb = 1")
 	if status := r.Status(); !status.Gate.Open {
 		t.Errorf("the gate is %+v", status.Gate)

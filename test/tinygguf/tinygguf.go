@@ -102,7 +102,7 @@ func weigh(f *file, words int, endless bool) {
 	for _, name := range []string{"output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"} {
 		f.tensor(name, slices.Repeat([]float32{1}, dim))
 	}
-	for _, name := range strings.Fields("attn_q attn_k attn_v attn_output ffn_gate ffn_up ffn_down") {
+	for name := range strings.FieldsSeq("attn_q attn_k attn_v attn_output ffn_gate ffn_up ffn_down") {
 		f.tensor("blk.0."+name, make([]float32, dim*dim))
 	}
 }

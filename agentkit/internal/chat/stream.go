@@ -60,7 +60,7 @@ func (c Client) Stream(ctx context.Context, call Call, emit func(agentkit.Event)
 	if s.reply.answer.Len() > 0 {
 		emit(agentkit.Event{Kind: agentkit.DiscardEvent})
 	}
-	return Stopped(ctx, cmp.Or(err, Fail(agentkit.Interrupted, "%s closed the stream before the reply was complete", c.URL)))
+	return Stopped(ctx, err)
 }
 
 // Stopped is the result of a turn that ended in err, unless ctx is the real cause.
@@ -80,8 +80,9 @@ type stream struct {
 	usage   *agentkit.Usage
 }
 
-// read returns nil when the body ends, however it ends: only a finish reason makes a reply whole.
+// read returns why the stream ended, which matters only if no finish reason had arrived.
 func (s *stream) read(body io.Reader) error {
+	closed := Fail(agentkit.Interrupted, "%s closed the stream before the reply was complete", s.client.URL)
 	lines := bufio.NewReader(body)
 	for {
 		line, readErr := lines.ReadBytes('\n')
@@ -89,18 +90,18 @@ func (s *stream) read(body io.Reader) error {
 			chunk, err := s.call.Decode(line)
 			switch {
 			case err != nil && readErr != nil:
-				return nil // cut off in mid-line
+				return closed // cut off in mid-line
 			case err != nil:
 				return Fail(agentkit.Failed, "cannot read the reply from %s (%v); check the provider's type and url", s.client.URL, err)
 			case chunk.Problem != nil:
 				return s.client.midStream(*chunk.Problem)
 			}
 			if s.take(chunk); chunk.Last {
-				return nil
+				return closed
 			}
 		}
 		if readErr != nil {
-			return nil
+			return closed
 		}
 	}
 }

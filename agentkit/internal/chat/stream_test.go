@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -50,9 +51,9 @@ func (s stalling) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func TestSilenceEndsAStream(t *testing.T) {
-	decode := func(line []byte) (Chunk, error) {
-		text, finish, _ := strings.Cut(string(line), ";")
-		return Chunk{Text: text, Finish: finish}, nil
+	decode := func(line []byte) (chunk Chunk, err error) {
+		err = json.Unmarshal(line, &chunk)
+		return chunk, err
 	}
 	network := http.DefaultTransport
 	t.Cleanup(func() { http.DefaultTransport = network })
@@ -62,9 +63,9 @@ func TestSilenceEndsAStream(t *testing.T) {
 		end   agentkit.End
 	}{
 		{"", silenceBefore, agentkit.Interrupted},
-		{";\n", silenceBefore, agentkit.Interrupted},
-		{"one\n", silenceDuring, agentkit.Interrupted},
-		{"one;stop\n", silenceAfter, agentkit.Done},
+		{"{}\n", silenceBefore, agentkit.Interrupted},
+		{`{"text":"one"}` + "\n", silenceDuring, agentkit.Interrupted},
+		{`{"text":"one","finish":"stop"}` + "\n", silenceAfter, agentkit.Done},
 	} {
 		t.Run(fmt.Sprintf("%q", c.lines), func(t *testing.T) {
 			http.DefaultTransport = c.lines

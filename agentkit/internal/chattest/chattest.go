@@ -4,6 +4,7 @@ package chattest
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -53,9 +54,7 @@ func Serve(t *testing.T, replies map[string]Reply) *Server {
 }
 
 func (r Reply) write(w http.ResponseWriter) {
-	for name, values := range r.Header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), r.Header)
 	w.WriteHeader(max(r.Status, http.StatusOK))
 	_, _ = io.WriteString(w, r.Body)
 }
