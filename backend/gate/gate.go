@@ -116,8 +116,8 @@ func (v *Verdict) load(now machine.Reading, limits config.Gate, running int) str
 		own = min(own, v.ownLoad) // a run that starts later did not cause it
 		most *= 1 - margin
 	}
-	faded := v.ownLoad * math.Exp(-now.At.Sub(v.at).Abs().Seconds()/loadMemory.Seconds())
-	v.ownLoad = max(own, faded)
+	kept := math.Exp(-now.At.Sub(v.at).Abs().Seconds() / loadMemory.Seconds())
+	v.ownLoad = max(own, v.ownLoad*kept+own*(1-kept))
 	if v.loadHeld = now.Load != nil && most > 0 && *now.Load-v.ownLoad > most; !v.loadHeld {
 		return ""
 	}

@@ -62,5 +62,9 @@ func daemonMarker(home config.Home) string { return environ.DaemonMarker + "=" +
 func (f folder) lastWords() string {
 	text, _ := os.ReadFile(f.log())
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
-	return fmt.Sprintf("%.400s", strings.Join(lines[max(0, len(lines)-3):], "; "))
+	lines = lines[max(0, len(lines)-3):]
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.200s", line)
+	}
+	return strings.Join(lines, " / ")
 }

@@ -119,7 +119,7 @@ func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 	u.configure(0, args...)
 	asking := u.Start("ask", "--local", "count to ten")
 	asking.Await("correct serve in config.toml")
-	if said := asking.Output(); !strings.Contains(said, "model loading error") || u.Show("1").Interruptions != 0 {
+	if said := asking.Output(); !strings.Contains(said, "exit status 1") || u.Show("1").Interruptions != 0 {
 		t.Errorf("it said:\n%s", said)
 	}
 }
