@@ -15,8 +15,8 @@ import (
 	"eki/test/rig"
 )
 
-// pause keeps a measurement from falling into step with a peer's polling, and lets the last job end.
-func pause() { time.Sleep(20*time.Millisecond + rand.N(100*time.Millisecond)) }
+// pause lets the last job end. It spans pueue's 300 ms tick, so that measurements do not fall into step with that.
+func pause() { time.Sleep(20*time.Millisecond + rand.N(300*time.Millisecond)) }
 
 func BenchmarkEnqueueToStart(b *testing.B) {
 	queues := contenders(b)
