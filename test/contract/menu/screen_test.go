@@ -24,6 +24,8 @@ type dialog struct {
 
 func (d *desktop) dialog(title string) dialog {
 	d.T.Helper()
+	// With no window manager, keys meant for a dialog that has just closed go to whatever is under the pointer.
+	d.xdotool("mousemove", "1023", "767")
 	found := dialog{desktop: d}
 	d.Await("the dialog "+title, func() bool {
 		found.window = d.xdotool("search", "--onlyvisible", "--name", "^"+title)
@@ -48,9 +50,9 @@ func (g dialog) says(texts ...string) dialog {
 // leave presses keys that close the dialog, and waits until it has gone.
 func (g dialog) leave(keys ...string) {
 	g.T.Helper()
+	pid := g.xdotool("getwindowpid", g.window) // the next dialog may get the same window id
 	g.xdotool(append([]string{"key"}, keys...)...)
-	pid := g.xdotool("getwindowpid", g.window)
-	g.Await("the dialog to close", func() bool { return pid == "" || g.xdotool("getwindowpid", g.window) != pid })
+	g.Await("the dialog to close", func() bool { return g.xdotool("getwindowpid", g.window) != pid })
 }
 
 func (g dialog) enter(text string) {
@@ -78,8 +80,9 @@ func (g dialog) choose(path string) {
 	g.Write(g.Root+"/path", path)
 	g.Sh("xclip -selection clipboard " + g.Root + "/path >/dev/null 2>&1")
 	g.Await("the copy", func() bool { return g.clipboard() == path })
+	pid := g.xdotool("getwindowpid", g.window)
 	g.Await("the chooser to take the path", func() bool {
-		g.xdotool("key", "--window", g.window, "slash", "ctrl+a", "ctrl+v", "sleep", "0.3", "key", "--window", g.window, "Return")
-		return g.xdotool("search", "--onlyvisible", "--name", "^Choose a") != g.window
+		g.xdotool("key", "--delay", "200", "slash", "ctrl+a", "ctrl+v", "Return")
+		return g.xdotool("getwindowpid", g.window) != pid
 	})
 }
