@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"eki/backend/api"
 	"eki/backend/git"
@@ -36,7 +37,7 @@ func (s Stack) Sync(ctx context.Context) (News, error) {
 	for _, candidate := range s.Tasks {
 		task := candidate.Task
 		merged[task.ID] = task.State == api.TaskMerged
-		if merged[task.ID] || task.Head == "" || task.State.Live() || task.State == api.TaskDiscarded {
+		if task.Head == "" || task.State.Live() || slices.Contains([]api.TaskState{api.TaskMerged, api.TaskDiscarded, api.TaskDraft, api.TaskBlocked}, task.State) {
 			continue
 		}
 		root := true

@@ -9,7 +9,7 @@ import (
 	"eki/test/stack"
 )
 
-const result = `{"summary":"Done again.","spec":"s","decisions":[],"rejected":[],"question":"","commit_message":"Go on"}`
+const result = `{"summary":"Done again.\u001b]0;owned\u0007","spec":"s","decisions":[],"rejected":[],"question":"","commit_message":"Go on"}`
 
 // instruct tells the scripted model, through task.md, what to do when it is next given the task.
 func instruct(s *stack.Stack, name string, directives ...string) {
@@ -103,7 +103,9 @@ func TestReworkKeepsTheWorkAndNothingMovesUnderTheAgent(t *testing.T) {
 	s.Must("wait")
 	s.Says(0, "review c-01", "b-01: restacked on a-01", "c-01: restacked on b-01")
 	s.Equal(s.In("c", "cat a b c"), "fixed\nb\nmine\nreworked\nc")
-	s.Says(0, "review b-01", "make it rhyme", "Done again.")
+	if out := s.Says(0, "review b-01", "make it rhyme", "Done again."); strings.ContainsAny(out, "\x1b\a") {
+		t.Errorf("the model's escape sequence got through: %q", out)
+	}
 	if turns := s.Model.Turns(); !slices.ContainsFunc(turns, func(turn scripted.Turn) bool { return strings.Contains(string(turn.Body), "make it rhyme") }) {
 		t.Error("the agent never got the comment")
 	}
