@@ -12,12 +12,12 @@ import (
 
 func legalForTask(from, to api.TaskState) bool {
 	oneOf := func(states ...api.TaskState) bool { return slices.Contains(states, from) }
-	switch {
-	case from == to:
+	switch from {
+	case to:
 		return true
-	case from == api.TaskMerged:
+	case api.TaskMerged:
 		return false
-	case from == api.TaskDiscarded: // restored to what it was
+	case api.TaskDiscarded: // restored to what it was
 		return !to.Live()
 	}
 	switch to {

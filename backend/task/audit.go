@@ -93,18 +93,18 @@ func (t *Tree) EndAudit(ctx context.Context, before Audit, explained func(ref, i
 		switch {
 		case old == id || explained(ref, id):
 		case old == "":
-			found = append(found, fmt.Sprintf("%s was created; to remove it: %s update-ref -d %s", ref, program, environ.ShellWords(ref)))
+			found = append(found, fmt.Sprintf("%s was created; if not by you, this removes it: %s update-ref -d %s", ref, program, environ.ShellWords(ref)))
 		default:
 			pins[t.ref("moved/"+old)] = old
 			what := map[bool]string{true: "deleted", false: "moved"}[id == ""]
-			found = append(found, fmt.Sprintf("%s was %s; to restore it: %s update-ref %s %.12s", ref, what, program, environ.ShellWords(ref), old))
+			found = append(found, fmt.Sprintf("%s was %s; if not by you, this restores it: %s update-ref %s %.12s", ref, what, program, environ.ShellWords(ref), old))
 		}
 	}
 	for _, entry := range before.Stash {
 		if slices.Contains(now.Stash, entry) {
 			pins[t.ref("stash/"+entry)] = ""
 		} else {
-			found = append(found, fmt.Sprintf("a stash entry was dropped; to restore it: %s stash store %.12s", program, entry))
+			found = append(found, fmt.Sprintf("a stash entry was dropped; if not by you, this restores it: %s stash store %.12s", program, entry))
 		}
 	}
 	for _, entry := range now.Stash {
@@ -118,13 +118,13 @@ func (t *Tree) EndAudit(ctx context.Context, before Audit, explained func(ref, i
 func (t *Tree) changedFiles(before Audit) (found []string) {
 	for _, path := range t.sharedFiles() {
 		if before.Files[path] == "" && exists(path) {
-			found = append(found, fmt.Sprintf("%s was created; to remove it: rm %s", path, environ.ShellWords(path)))
+			found = append(found, fmt.Sprintf("%s was created; if not by you, this removes it: rm %s", path, environ.ShellWords(path)))
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(before.Files)) {
 		old, err := os.ReadFile(before.Files[path])
 		if data, _ := os.ReadFile(path); err == nil && !bytes.Equal(old, data) {
-			found = append(found, fmt.Sprintf("%s was changed; to restore it: cp %s %s", path, environ.ShellWords(before.Files[path]), environ.ShellWords(path)))
+			found = append(found, fmt.Sprintf("%s was changed; if not by you, this restores it: cp %s %s", path, environ.ShellWords(before.Files[path]), environ.ShellWords(path)))
 		} else {
 			os.Remove(before.Files[path]) // a git config can hold a token
 		}

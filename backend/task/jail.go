@@ -64,9 +64,20 @@ func (s *Shell) jail(env, more []string) (jail, error) {
 		return jail{}, sandboxError(err)
 	}
 	url, direct := "http://"+address, "localhost,127.0.0.1,::1"
-	j.env = setenv(unsetenv(env, "ALL_PROXY", "all_proxy"), "TMPDIR="+temp, "NO_PROXY="+direct, "no_proxy="+direct,
+	j.env = setenv(unsetenv(env, "ALL_PROXY", "all_proxy"), "PATH="+resolvedPath(env), "TMPDIR="+temp, "NO_PROXY="+direct, "no_proxy="+direct,
 		"HTTP_PROXY="+url, "HTTPS_PROXY="+url, "http_proxy="+url, "https_proxy="+url)
 	return j, nil
+}
+
+// resolvedPath follows the links in PATH, which version managers such as fnm keep in /run or /tmp.
+func resolvedPath(env []string) string {
+	folders := filepath.SplitList(environ.Get(env, "PATH"))
+	for i, folder := range folders {
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil && filepath.IsAbs(folder) {
+			folders[i] = resolved
+		}
+	}
+	return strings.Join(folders, string(filepath.ListSeparator))
 }
 
 // findProgram never looks in the worktree, where a relative entry of PATH would lead.
@@ -82,8 +93,8 @@ func (s *Shell) rules(env, more []string) []rule {
 	var rules []rule
 	add := func(access access, paths ...string) {
 		for _, path := range paths {
-			if real, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(real) && real != "/" && real != "/tmp" {
-				rules = append(rules, rule{real, access})
+			if resolved, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(resolved) && resolved != "/" && resolved != "/tmp" {
+				rules = append(rules, rule{resolved, access})
 			}
 		}
 	}

@@ -186,9 +186,11 @@ func (j *taskJob) brief(ctx context.Context) (string, error) {
 			add("The user said earlier", said.Question+"\n"+said.Comment)
 		}
 	}
-	if work.Kind == store.ContinueWork {
-		add("Your earlier work has been sent back", fmt.Sprintf("It is in the worktree: see `git diff %.12s`. Keep it, and do this:\n\n%s", j.task.Base, work.Comment))
-	} else if work.Kind == store.FreshWork {
+	switch work.Kind {
+	case store.ContinueWork:
+		add("Your earlier work has been sent back", fmt.Sprintf("It is in the worktree: see `git diff %.12s`. "+
+			"Your result replaces the earlier one, so let it describe all the work. Keep what is there, and do this:\n\n%s", j.task.Base, work.Comment))
+	case store.FreshWork:
 		add("The user said", work.Question+"\n"+work.Comment)
 	}
 	failure, err := j.lastFailure(ctx)

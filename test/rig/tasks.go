@@ -13,11 +13,11 @@ const Finishes = `model: result {"summary":"It is done.","spec":"The file exists
 
 // Does is the text of a task in which the scripted model runs some commands, and finishes.
 func Does(commands ...string) string {
-	var text string
+	var text strings.Builder
 	for _, command := range commands {
-		text += "model: run " + command + "\n\n"
+		fmt.Fprintf(&text, "model: run %s\n\n", command)
 	}
-	return text + Finishes + "\n"
+	return text.String() + Finishes + "\n"
 }
 
 // InitRepo makes Dir a repository with one commit, which it returns.
@@ -27,11 +27,11 @@ func (r *Rig) InitRepo() string {
 
 // WritePlan saves NAME.md, with a numbered task for each text.
 func (r *Rig) WritePlan(name string, tasks ...string) string {
-	text := "## Decisions\n- Keep it small.\n\n## Tasks\n"
+	var text strings.Builder
 	for i, task := range tasks {
-		text += fmt.Sprintf("\n### %d. Step %[1]d\n%s\n", i+1, task)
+		fmt.Fprintf(&text, "\n### %d. Step %[1]d\n%s\n", i+1, task)
 	}
-	r.Write(name+".md", text)
+	r.Write(name+".md", "## Decisions\n- Keep it small.\n\n## Tasks\n"+text.String())
 	return name + ".md"
 }
 

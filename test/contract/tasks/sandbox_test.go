@@ -86,3 +86,16 @@ func TestASandboxThatCannotStartCostsNothing(t *testing.T) {
 		t.Errorf("after %d calls to the model: %s", len(r.Model.Turns()), reason)
 	}
 }
+
+func TestWorkInASubmoduleIsFlagged(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseCodex()
+	r.InitRepo()
+	r.Sh(`git clone -q . ../library; git -c protocol.file.allow=always submodule -q add "$PWD/../library" lib; git commit -qm Library`)
+	r.Drain(r.WritePlan("p", "check: test -f lib/README.md\n\n"+rig.Does("cp lib/README.md copy; echo more >>lib/README.md")))
+	task := r.ExpectTasks("ready")[0]
+	if len(task.Warnings) != 1 || !strings.Contains(task.Warnings[0], "submodule lib") || r.Sh("git show eki/p-01:copy") != "hello" {
+		t.Errorf("the warnings are %q", task.Warnings)
+	}
+}
