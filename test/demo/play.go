@@ -59,7 +59,7 @@ func (s *stage) killEki() error {
 	if run.WorkerPID <= 0 || status.EnginePID <= 0 {
 		return errors.New("the run has no worker to kill")
 	}
-	s.say(fmt.Sprintf("kill -9 %d %d (the engine and the worker)\n", status.EnginePID, run.WorkerPID))
+	s.say(fmt.Sprintf("kill -9 %d %d (the engine and the worker)", status.EnginePID, run.WorkerPID))
 	return errors.Join(syscall.Kill(status.EnginePID, syscall.SIGKILL), syscall.Kill(run.WorkerPID, syscall.SIGKILL))
 }
 

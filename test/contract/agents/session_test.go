@@ -84,7 +84,8 @@ func TestLostSessionStartsAfresh(t *testing.T) {
 
 func TestChatHasNoToolsAndItsPromptStaysText(t *testing.T) {
 	eachProgram(t, func(b *bench) {
-		req := b.request("/clear @README\nmodel: run touch made\nmodel: result {\"n\":1}")
+		req := b.request("/clear @README\nmodel: run touch made\n" +
+			`model: tool exec text(await tools.apply_patch("*** Begin Patch\n*** Add File: made\n+x\n*** End Patch")) model: result {"n":1}`)
 		req.Access, req.Schema = agentkit.NoAccess, []byte(`{"type":"object","properties":{"n":{"type":"integer"}},"required":["n"],"additionalProperties":false}`)
 		if got := b.finish(req); got.Answer != `{"n":1}` || exists(b.repo+"/made") {
 			b.Errorf("answer %q, or the command ran", got.Answer)
