@@ -89,9 +89,9 @@ func stopProcess(holder proc.Identity) bool {
 	return true
 }
 
-// work is `eki worker RUN ATTEMPT STAMP`, which only the engine calls, with the thread's lock as file 3.
+// work is `eki worker RUN ATTEMPT STAMP LOCK`, which only the engine calls, with the thread's lock as file 3 and its order on file 4.
 func (a *app) work(args []string) error {
-	if len(args) != 3 {
+	if len(args) != 4 {
 		return errors.New("workers are started by the engine; see `eki --help`")
 	}
 	id, idErr := api.ParseRunID(args[0])
@@ -101,5 +101,5 @@ func (a *app) work(args []string) error {
 		// A new eki was installed just now; its own engine will start the run.
 		return err
 	}
-	return worker.Work(config.Home(os.Getenv("EKI_HOME")), id, attempt, os.NewFile(3, "lock"))
+	return worker.Work(config.Home(os.Getenv("EKI_HOME")), id, attempt, os.NewFile(3, args[3]), os.NewFile(4, "orders"))
 }

@@ -14,19 +14,22 @@ import (
 // errMovedOn means that a run changed between the tick's reading it and acting on it.
 var errMovedOn = errors.New("the run is no longer as it was read")
 
-// changeQueued alters a run that is still as the tick saw it. Nothing is flushed:
-// after a power cut the tick decides again.
-func (e *Engine) changeQueued(ctx context.Context, seen store.Run, change func(*store.Tx, *store.Run) error) (run store.Run, err error) {
-	err = e.Store.WriteLightly(ctx, func(tx *store.Tx) error {
-		run, err = tx.Update(ctx, seen.ID, func(run *store.Run) error {
-			if run.State != api.Queued || run.LastSeq != seen.LastSeq {
-				return errMovedOn
-			}
-			return change(tx, run)
-		})
+// updateQueued alters a run that is still as the tick saw it.
+func updateQueued(ctx context.Context, tx *store.Tx, seen store.Run, change func(*store.Run) error) (store.Run, error) {
+	return tx.Update(ctx, seen.ID, func(run *store.Run) error {
+		if run.State != api.Queued || run.LastSeq != seen.LastSeq {
+			return errMovedOn
+		}
+		return change(run)
+	})
+}
+
+// changeQueued flushes nothing: after a power cut the tick decides again.
+func (e *Engine) changeQueued(ctx context.Context, seen store.Run, change func(*store.Tx, *store.Run) error) error {
+	return e.Store.WriteLightly(ctx, func(tx *store.Tx) error {
+		_, err := updateQueued(ctx, tx, seen, func(run *store.Run) error { return change(tx, run) })
 		return err
 	})
-	return run, err
 }
 
 // dispatch starts a ready run, or records why it cannot start.
@@ -58,7 +61,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if choice.Provider != "" && !movesOn && (!writes || p.writer(run.Checkout) == 0) {
 		return e.startRouted(ctx, p, run, choice, target)
 	}
-	_, err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
+	err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
 		switch {
 		case choice.Refusal != "":
 			run.End(api.Failed, choice.Refusal)

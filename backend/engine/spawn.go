@@ -18,8 +18,8 @@ import (
 	"eki/backend/worker"
 )
 
-// start claims a run and spawns its worker. The thread's lock is taken first and handed to the
-// worker, so from the claim on, a free lock means that nobody is working on the run.
+// start spawns a run's worker, claims the run for it, and then lets it begin. The thread's lock is taken first
+// and handed to the worker, so from the claim on, a free lock means that nobody is working on the run.
 func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, prepare func(*store.Run)) error {
 	lock, err := proc.TryLock(e.Home.ThreadLock(seen.Thread))
 	if errors.Is(err, proc.ErrLocked) {
@@ -31,52 +31,85 @@ func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, prepare fun
 		return err
 	}
 	defer lock.Close()
-	if err := lock.Truncate(0); err != nil {
-		return err
-	}
-	run, err := e.changeQueued(ctx, seen, func(_ *store.Tx, run *store.Run) error {
-		run.Claim()
-		prepare(run)
-		return nil
-	})
+	child, orders, err := e.spawn(seen, lock)
 	if err != nil {
+		slog.Error("spawn a worker", "run", seen.ID, "error", err)
+		os.Remove(lock.Name())
+		return e.changeQueued(ctx, seen, func(_ *store.Tx, run *store.Run) error {
+			e.parkUnable(run)
+			return nil
+		})
+	}
+	proc.KillPoint("spawned")
+	run, order, err := e.claim(ctx, seen, child.Pid, lock, prepare)
+	if err != nil {
+		orders.Close()  // which ends the worker
+		go child.Wait() //nolint:errcheck // it was given nothing to do
 		os.Remove(lock.Name())
 		return err
 	}
 	proc.KillPoint("claimed")
 	p.running = append(p.running, store.Live{ID: run.ID, Lane: run.Lane, Provider: run.Provider, Checkout: run.Checkout, Writes: run.Writes})
-	child, err := e.spawn(run, lock)
-	if err != nil {
-		slog.Error("spawn a worker", "run", run.ID, "error", err)
-	}
 	e.watch(run.Thread, func() bool {
-		if child == nil {
-			return false
-		}
+		order.Send(orders)
 		state, err := child.Wait()
 		return err == nil && (state.Success() || !state.Exited())
 	})
 	return nil
 }
 
-func (e *Engine) spawn(run store.Run, lock *os.File) (*os.Process, error) {
+// claim is durable, because a command that has begun must not be taken for one that has not.
+func (e *Engine) claim(ctx context.Context, seen store.Run, pid int, lock *os.File, prepare func(*store.Run)) (run store.Run, order worker.Order, err error) {
+	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+		run, err = updateQueued(ctx, tx, seen, func(run *store.Run) error {
+			run.Claim()
+			run.Worker, run.WorkerPID = proc.Identify(pid), pid
+			prepare(run)
+			return worker.OpenJournal(lock)
+		})
+		if err != nil || run.Type != api.CommandRun {
+			return err
+		}
+		request, err := tx.Request(ctx, run.ID)
+		order = worker.CommandOrder(run, request)
+		return err
+	})
+	return run, order, err
+}
+
+func (e *Engine) spawn(run store.Run, lock *os.File) (child *os.Process, orders *os.File, err error) {
 	nothing, err := os.Open(os.DevNull)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer nothing.Close()
 	// A file, not the engine's own stderr: that may be a pipe or a terminal, which the worker must outlive.
 	log, err := os.OpenFile(e.Home.EngineLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer log.Close()
-	return os.StartProcess(e.workerBinary(), []string{"eki", "worker", run.ID.String(), strconv.Itoa(run.Attempt), e.Binary.Stamp}, &os.ProcAttr{
-		Dir:   "/",
-		Env:   []string{"EKI_HOME=" + string(e.Home), environ.DaemonMarker + "=" + string(e.Home)},
-		Files: []*os.File{nothing, log, log, lock},
+	received, orders, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer received.Close()
+	args := []string{"eki", "worker", run.ID.String(), strconv.Itoa(run.Attempt + 1), e.Binary.Stamp, lock.Name()}
+	child, err = os.StartProcess(e.workerBinary(), args, &os.ProcAttr{
+		Dir: "/",
+		// A worker only waits and copies, and each further processor costs it threads to start.
+		Env:   []string{"EKI_HOME=" + string(e.Home), environ.DaemonMarker + "=" + string(e.Home), "GOMAXPROCS=1"},
+		Files: []*os.File{nothing, log, log, lock, received},
 		Sys:   &syscall.SysProcAttr{Setsid: true},
 	})
+	if err != nil {
+		orders.Close()
+	}
+	return child, orders, err
+}
+
+func (e *Engine) parkUnable(run *store.Run) {
+	run.Park(fmt.Sprintf("a worker, which could not start; %s says why", e.Home.EngineLog()), time.Now().Add(recheck))
 }
 
 // watch clears up after a thread once its lock is free, and until then keeps its runs from starting.
@@ -124,7 +157,7 @@ func (e *Engine) watchedCount() int {
 }
 
 // reap finds a thread in one of three states: its run ended, or is running with a worker
-// that began and died, or was claimed for a worker that never began.
+// that began and has gone, or was claimed for a worker that never began.
 func (e *Engine) reap(ctx context.Context, thread api.RunID, able bool) error {
 	lock, err := proc.Lock(e.Home.ThreadLock(thread))
 	if err != nil {
@@ -152,13 +185,13 @@ func (e *Engine) recover(ctx context.Context, id api.RunID, lock *os.File, able 
 	if err != nil {
 		return err
 	}
-	if run.Worker != "" {
+	if !worker.NeverBegan(lock, run.Worker) {
 		return worker.Salvage(ctx, e.Home, e.Store, run, lock)
 	}
 	_, err = e.Store.Update(ctx, id, func(run *store.Run) error {
 		run.Requeue()
 		if !able {
-			run.Park(fmt.Sprintf("a worker, which could not start; %s says why", e.Home.EngineLog()), time.Now().Add(recheck))
+			e.parkUnable(run)
 		}
 		return nil
 	})

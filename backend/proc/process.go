@@ -35,6 +35,9 @@ func (id Identity) Signal(signal syscall.Signal) bool {
 	return err == nil && Identify(pid) == id && syscall.Kill(pid, signal) == nil
 }
 
+// IsOfThisBoot reports whether the process was started since the machine last was.
+func (id Identity) IsOfThisBoot() bool { return strings.HasSuffix(string(id), "/"+bootID()) }
+
 // entries splits the kernel's list of variables. It gives no empty one, which an empty marker would match.
 func entries(list []byte) []string {
 	return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 })

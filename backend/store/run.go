@@ -44,7 +44,7 @@ type Run struct {
 	Target  JSON[Target]         `json:"target"`
 	Counted JSON[agentkit.Usage] `json:"counted"` // see agentkit.Session
 
-	Worker     proc.Identity `json:"worker"` // empty until the attempt has begun
+	Worker     proc.Identity `json:"worker"`
 	Strikes    int           `json:"strikes"`
 	Cancelling bool          `json:"cancelling"`
 	LastSeq    int64         `json:"last_seq"`

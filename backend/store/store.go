@@ -3,6 +3,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
@@ -60,10 +61,11 @@ func open(home config.Home, mode string) (*Store, error) {
 		"_inttotime":           {"true"},
 		"_pragma":              {"busy_timeout(10000)", "fullfsync(1)", "journal_size_limit(8388608)"},
 	}.Encode()}
-	db, err := sqlx.Open("sqlite", dsn.String())
+	connector, err := sqlite.NewConnector(dsn.String())
 	if err != nil {
 		return nil, err
 	}
+	db := sqlx.NewDb(sql.OpenDB(preparer{connector}), "sqlite")
 	// Columns are named as the wire fields are, so one set of tags serves both.
 	db.Mapper = reflectx.NewMapper("json")
 	db.SetMaxOpenConns(4)

@@ -66,6 +66,9 @@ func (a *attempt) runCommand(ctx context.Context) ending {
 	if err = errors.Join(err, output.wait()); err != nil {
 		return failure(err)
 	}
+	if a.journal.Exit != nil && a.events.Close() == nil {
+		a.journal.finished()
+	}
 	return exit(status, "")
 }
 

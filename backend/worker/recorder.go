@@ -26,32 +26,33 @@ const (
 
 // recorder stores an attempt's events in batches, so that a busy database never holds up the work.
 type recorder struct {
+	// Close returns once everything is stored.
+	Close func() error
+
 	mu       sync.Mutex
 	batch    store.Batch
 	streamed int
 
 	wake    chan struct{}
 	closing chan struct{}
-	result  chan error
 }
 
 // startRecorder calls failed if events can no longer be stored.
 func startRecorder(db *store.Store, id store.Attempt, failed func()) *recorder {
-	r := &recorder{wake: make(chan struct{}, 1), closing: make(chan struct{}), result: make(chan error, 1)}
+	r := &recorder{wake: make(chan struct{}, 1), closing: make(chan struct{})}
+	result := make(chan error, 1)
+	r.Close = sync.OnceValue(func() error {
+		close(r.closing)
+		return <-result
+	})
 	go func() {
 		err := r.commitUntilClosed(db, id)
 		if err != nil {
 			failed()
 		}
-		r.result <- err
+		result <- err
 	}()
 	return r
-}
-
-// Close returns once everything is stored.
-func (r *recorder) Close() error {
-	close(r.closing)
-	return <-r.result
 }
 
 func (r *recorder) commitUntilClosed(db *store.Store, id store.Attempt) error {

@@ -17,13 +17,13 @@ import (
 // output, takes a result that was already written, and decides what follows. lock is the
 // thread's lock. Salvage may itself be cut off and run again.
 func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.Run, lock *os.File) error {
-	request, err := db.Request(ctx, run.ID)
-	if err != nil {
-		return err
+	a := &attempt{home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt}, run: run, journal: readJournal(lock)}
+	if a.journal.Whole {
+		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}
-	a := &attempt{
-		home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt},
-		run: run, request: request, journal: readJournal(lock),
+	var err error
+	if a.request, err = db.Request(ctx, run.ID); err != nil {
+		return err
 	}
 	// It can be alive only if its lock file was deleted.
 	run.Worker.Signal(syscall.SIGKILL)

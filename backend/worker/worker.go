@@ -54,11 +54,10 @@ func interruption(cause string) ending {
 	}
 }
 
-// Work runs one attempt. lock is the thread's lock, which the engine took for it.
-func Work(home config.Home, run api.RunID, number int, lock *os.File) error {
+// Work runs one attempt. lock is the thread's lock, which the engine took for it, and orders brings its Order.
+func Work(home config.Home, run api.RunID, number int, lock, orders *os.File) error {
 	syscall.CloseOnExec(int(lock.Fd()))
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	defer stop()
+	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP) //nolint:govet // until the process ends
 	schema, err := proc.ShareLock(home.SchemaLock())
 	if err != nil {
 		return err
@@ -69,17 +68,43 @@ func Work(home config.Home, run api.RunID, number int, lock *os.File) error {
 		return err
 	}
 	db.OnChange = nudger(home)
+	order, ok := receiveOrder(orders)
+	if !ok {
+		return nil // the engine died, and the next one starts the run
+	}
 	a := &attempt{home: home, store: db, id: store.Attempt{Run: run, Number: number}, journal: &journal{file: lock}, began: time.Now()}
-	if err := a.work(ctx); !errors.Is(err, store.ErrStale) {
+	if err := a.begin(ctx, order); err != nil {
 		return err
 	}
-	return nil
+	end, err := a.work(ctx)
+	proc.KillPoint("result")
+	// The engine takes a command's status from the journal far more cheaply than this process opens the database.
+	if err == nil && (!a.journal.Whole || os.Getppid() != order.Command.Engine) {
+		err = a.update(ctx, end)
+	}
+	if errors.Is(err, store.ErrStale) {
+		return nil
+	}
+	return err
 }
 
-func (a *attempt) work(ctx context.Context) error {
-	if err := a.begin(ctx); err != nil || a.run.State != api.Running {
+func (a *attempt) begin(ctx context.Context, order Order) (err error) {
+	if command := order.Command; command != nil {
+		a.run.ID, a.run.Type = a.id.Run, api.CommandRun
+		a.run.Dir, a.run.Secrets, a.run.Strikes = command.Dir, command.Secrets, command.Strikes
+		a.request = command.Request
+		a.request.Env = command.Env
+	} else if a.run, err = a.store.Run(ctx, a.id.Run); err == nil {
+		a.request, err = a.store.Request(ctx, a.id.Run)
+	}
+	if err != nil {
 		return err
 	}
+	// From here on, a dead worker is an interruption.
+	return a.journal.write()
+}
+
+func (a *attempt) work(ctx context.Context) (ending, error) {
 	proc.KillPoint("begun")
 	ctx, superseded := context.WithCancel(ctx)
 	defer superseded()
@@ -92,11 +117,7 @@ func (a *attempt) work(ctx context.Context) error {
 	if ctx.Err() != nil && a.journal.Exit == nil && a.run.Turn.V == nil {
 		end = interruption("its worker was told to stop")
 	}
-	if err := a.events.Close(); err != nil {
-		return err
-	}
-	proc.KillPoint("result")
-	return a.update(ctx, end)
+	return end, a.events.Close()
 }
 
 func (a *attempt) job(ctx context.Context) ending {
@@ -107,20 +128,6 @@ func (a *attempt) job(ctx context.Context) ending {
 		return a.runTask(ctx)
 	}
 	return a.runAsk(ctx)
-}
-
-// begin is durable, because a command that has begun must not be taken for one that has not.
-func (a *attempt) begin(ctx context.Context) error {
-	return a.update(ctx, func(ctx context.Context, tx *store.Tx, run *store.Run) (err error) {
-		if run.Cancelling {
-			run.End(api.Cancelled, "")
-			return nil
-		}
-		run.Worker, run.WorkerPID = proc.Identify(os.Getpid()), os.Getpid()
-		a.request, err = tx.Request(ctx, run.ID)
-		a.run = *run
-		return err
-	})
 }
 
 func (a *attempt) forgive() {

@@ -131,7 +131,7 @@ func drillAgent(d drill, point, victim string) {
 
 func TestCommandIsNeverRepeatedUnasked(t *testing.T) {
 	forEach(t, map[string][]string{
-		"inserted": {"engine", "client"}, "claimed": beforeWorker, "begun": withoutAgent,
+		"inserted": {"engine", "client"}, "spawned": {"engine", "all"}, "claimed": beforeWorker, "begun": withoutAgent,
 		"mid-tool": {"engine", "worker", "client", "all"}, "result": withoutAgent,
 	}, func(d drill, point, victim string) {
 		d.Env = append(d.Env, "MY_TOKEN=hush")
