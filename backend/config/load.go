@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
+	"slices"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"eki/backend/api"
 )
 
 // Load reads the user's settings. A missing file gives the defaults.
@@ -61,28 +59,14 @@ func parse(path string, content []byte) (Config, error) {
 	if err := DecodeTOML(path, content, &config); err != nil {
 		return Config{}, err
 	}
+	for name, provider := range config.Provider {
+		if kind := api.ProviderType(name); provider.Type == "" && slices.Contains(providerTypes(), kind) {
+			provider.Type = kind
+			config.Provider[name] = provider
+		}
+	}
 	if err := config.validate(); err != nil {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return config, nil
-}
-
-// DecodeTOML fills settings from a file's content. Its errors name the line.
-func DecodeTOML(path string, content []byte, settings any) error {
-	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
-	err := toml.NewDecoder(text).DisallowUnknownFields().Decode(settings)
-	var unknown *toml.StrictMissingError
-	var malformed *toml.DecodeError
-	switch {
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return fmt.Errorf("%s line %d: unknown key %q; correct or remove it", path, line, key)
-	case errors.As(err, &malformed):
-		line, _ := malformed.Position()
-		return fmt.Errorf("%s line %d: %s; correct that line", path, line, strings.TrimPrefix(malformed.Error(), "toml: "))
-	case err != nil:
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }

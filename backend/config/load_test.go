@@ -1,7 +1,11 @@
 package config
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,7 +16,9 @@ const sample = `parallel = 2
 type = "openai"
 url = "http://127.0.0.1:1/v1"
 memory_gb = 14
-key_command = ["pass", "show", "x"]
+key_command = """
+pass show x
+"""
 `
 
 func TestConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
@@ -22,6 +28,7 @@ func TestConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"CRLF":   strings.ReplaceAll(sample, "\n", "\r\n"),
+		"CR":     strings.ReplaceAll(sample, "\n", "\r"),
 		"BOM":    "\ufeff" + sample,
 		"UTF-16": "\xff\xfe" + strings.Join(strings.Split(sample, ""), "\x00") + "\x00",
 	} {
@@ -33,9 +40,17 @@ func TestConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestABrokenConfigNamesItsFault(t *testing.T) {
 	for text, want := range map[string]string{
-		sample + "modle = 'x'":                          `line 8: unknown key "provider.local.modle"`,
-		"\nparallel = \"four\"":                         "line 2",
-		"trust = [“/x”]":                                "line 1",
+		sample + "modle = 'x'":                          `line 10: unknown key "provider.local.modle"`,
+		"\nparallel = \"four\"":                         "line 2: the value must be a whole number",
+		"trust = [“/x”]":                                "line 1: it has curly quotes",
+		"parallel\u00a0= 2":                             "no-break",
+		"hotkey = ctrl":                                 "text needs quotes",
+		"trust = '/x'":                                  "must be a list",
+		"trust = [":                                     "line 1",
+		"trust = ['src/blog']":                          "starting with / or ~/",
+		"[sandbox]\nallow = ['https://pypi.org']":       "name alone",
+		"[provider.claude]\nsandbox = 'no'":             "must be true or false",
+		sample + "api_key = 'x'":                        "key_command",
 		"parallel = 0":                                  "between 1 and",
 		"[provider.x]\ntype = 'gpt'":                    "[provider.x]: type",
 		"[provider.x]\ntype = 'ollama'":                 "set url",
@@ -45,5 +60,27 @@ func TestABrokenConfigNamesItsFault(t *testing.T) {
 		if _, err := parse("config.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, wanted %q", text, err, want)
 		}
+	}
+}
+
+func TestPathsMeanWhatTheyDoInAShell(t *testing.T) {
+	c, err := parse("config.toml", []byte(`
+provider.claude.env = { CLAUDE_CONFIG_DIR = "~/work", PATH = "$HOME/bin:$PATH", TOKEN = "a$PATH~" }
+mcp.notes = { command = "~/notes", args = ["~", "~me"], env.DIR = "${HOME}/n" }`))
+	env := []string{"HOME=/h", "PATH=/bin"}
+	got := fmt.Sprint(c.Provider["claude"].Type, c.Provider["claude"].Environ(env)[2:], c.Servers(false, env))
+	if want := "claude[CLAUDE_CONFIG_DIR=/h/work PATH=/h/bin:/bin TOKEN=a$PATH~] map[notes:{/h/notes [/h ~me] map[DIR:/h/n]}]"; err != nil || got != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestOnlyTheCachesOfToolsInUseAreOpened(t *testing.T) {
+	home := t.TempDir()
+	if err := errors.Join(os.WriteFile(home+"/go", nil, 0o700), os.Mkdir(home+"/.npm", 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	got := Default().Confinement("/eki", []string{"HOME=" + home, "PATH=" + home, "GOPATH=/first:/second"}).Writable
+	if !slices.Equal(got, []string{home + "/.cache", "/first/pkg", home + "/.npm"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -24,7 +24,5 @@ func LoadRepository(root string) (settings Repository, err error) {
 	if err == nil {
 		err = DecodeTOML(path, content, &settings)
 	}
-	// TOML keeps the line ends of a multi-line string, and sh would take a carriage return for part of a word.
-	unix := strings.NewReplacer("\r\n", "\n")
-	return Repository{strings.TrimSpace(unix.Replace(settings.Setup)), strings.TrimSpace(unix.Replace(settings.Check))}, err
+	return Repository{strings.TrimSpace(settings.Setup), strings.TrimSpace(settings.Check)}, err
 }

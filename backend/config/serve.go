@@ -13,12 +13,14 @@ import (
 const usualIdle = 10 * time.Minute
 
 // ServeArgs is the command that starts the provider's server, for a caller with this environment.
-func (p Provider) ServeArgs(env []string) []string {
-	args := make([]string, len(p.Serve))
-	for i, word := range p.Serve {
-		args[i] = environ.ExpandHome(env, word)
+func (p Provider) ServeArgs(env []string) []string { return expandWords(env, p.Serve) }
+
+func expandWords(env, words []string) []string {
+	expanded := make([]string, len(words))
+	for i, word := range words {
+		expanded[i] = environ.ExpandHome(env, word)
 	}
-	return args
+	return expanded
 }
 
 // IdleTime is how long a server that eki started is kept after its last use.
@@ -33,7 +35,7 @@ func (p Provider) IdleTime() time.Duration {
 func (p Provider) Environ(env []string) []string {
 	env = slices.Clone(env)
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-		env = append(env, name+"="+p.Env[name])
+		env = append(env, name+"="+environ.Expand(env, name, p.Env[name]))
 	}
 	return env
 }

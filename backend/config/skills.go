@@ -85,9 +85,14 @@ func describe(text string) string {
 func (c Config) Servers(task bool, env []string) map[string]agentkit.MCPServer {
 	servers := map[string]agentkit.MCPServer{}
 	for name, server := range c.MCP {
-		if !task || server.Tasks {
-			servers[name] = agentkit.MCPServer{Command: environ.ExpandHome(env, server.Command), Args: server.Args, Env: server.Env}
+		if task && !server.Tasks {
+			continue
 		}
+		variables := map[string]string{}
+		for variable, value := range server.Env {
+			variables[variable] = environ.Expand(env, variable, value)
+		}
+		servers[name] = agentkit.MCPServer{Command: environ.ExpandHome(env, server.Command), Args: expandWords(env, server.Args), Env: variables}
 	}
 	return servers
 }

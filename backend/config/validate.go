@@ -7,19 +7,26 @@ import (
 	"maps"
 	"math"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"eki/backend/api"
+	"eki/backend/environ"
 )
 
 const maxParallel = 256
+
+func providerTypes() []api.ProviderType {
+	return []api.ProviderType{api.Claude, api.Codex, api.OpenAI, api.Ollama}
+}
 
 func (c Config) validate() error {
 	if c.Parallel < 1 || c.Parallel > maxParallel {
 		return fmt.Errorf("parallel is %d; set it between 1 and %d", c.Parallel, maxParallel)
 	}
-	if min(c.Budget.Task, c.Budget.Batch, c.Budget.Daily, c.Budget.Minutes, c.Budget.CheckMinutes) <= 0 {
+	if least := min(c.Budget.Task, c.Budget.Batch, c.Budget.Daily, c.Budget.Minutes, c.Budget.CheckMinutes); least <= 0 || math.IsNaN(least) {
 		return errors.New("[budget]: every amount must be above 0")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Provider)) {
@@ -32,7 +39,25 @@ func (c Config) validate() error {
 			return fmt.Errorf("[mcp.%s]: set command to the program that serves it", name)
 		}
 	}
-	return cmp.Or(c.Gate.validate(), c.Route.validate(), c.Promote.validate())
+	return cmp.Or(fullPaths("trust", c.Trust), c.Sandbox.validate(), c.Gate.validate(), c.Route.validate(), c.Promote.validate())
+}
+
+func fullPaths(key string, paths []string) error {
+	for _, path := range paths {
+		if !filepath.IsAbs(environ.ExpandHome([]string{"HOME=/"}, path)) {
+			return fmt.Errorf("%s has %q; give the whole path, starting with / or ~/", key, path)
+		}
+	}
+	return nil
+}
+
+func (s Sandbox) validate() error {
+	for _, host := range s.Allow {
+		if host == "" || strings.ContainsAny(host, "/ ,") {
+			return fmt.Errorf(`[sandbox]: allow has %q; give each host's name alone, such as "pypi.org" or "*.example.com"`, host)
+		}
+	}
+	return fullPaths("[sandbox]: writable", s.Writable)
 }
 
 func (g Gate) validate() error {
@@ -46,7 +71,7 @@ func (g Gate) validate() error {
 }
 
 func (p Provider) validate() error {
-	if !slices.Contains([]api.ProviderType{api.Claude, api.Codex, api.OpenAI, api.Ollama}, p.Type) {
+	if !slices.Contains(providerTypes(), p.Type) {
 		return fmt.Errorf("type is %q; set it to claude, codex, openai or ollama", p.Type)
 	}
 	if !slices.Contains([]api.Cost{"", api.LocalCost, api.SubscriptionCost, api.MeteredCost}, p.Cost) {

@@ -112,10 +112,24 @@ func LookPath(env []string, dir, program string) (string, error) {
 	return "", fmt.Errorf("%s is not on PATH", program)
 }
 
-// ExpandHome replaces a leading ~/ as a shell would.
+// ExpandHome replaces a leading ~ or $HOME as a shell would.
 func ExpandHome(env []string, path string) string {
-	if rest, found := strings.CutPrefix(path, "~/"); found {
-		return filepath.Join(Get(env, "HOME"), rest)
+	if first, _, _ := strings.Cut(path, "/"); first == "~" || first == "$HOME" || first == "${HOME}" {
+		return Get(env, "HOME") + path[len(first):]
 	}
 	return path
+}
+
+// Expand makes the value that a user means by a variable in the config: ~ is their home, and a PATH may extend their own.
+func Expand(env []string, name, value string) string {
+	if name != "PATH" {
+		return ExpandHome(env, value)
+	}
+	folders := filepath.SplitList(value)
+	for i, folder := range folders {
+		if folders[i] = ExpandHome(env, folder); folder == "$PATH" || folder == "${PATH}" {
+			folders[i] = Get(env, "PATH")
+		}
+	}
+	return strings.Join(folders, ":")
 }
