@@ -3,6 +3,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -24,13 +25,14 @@ const keyCommandTimeout = time.Minute
 
 // Open returns the adapter for a target. settings is its table in the config, if it has one.
 func Open(ctx context.Context, target store.Target, settings config.Provider, env []string) (agentkit.Agent, error) {
+	env = settings.Environ(env)
 	key, err := readKey(ctx, settings.KeyArgs(), env)
 	if err != nil {
 		return nil, err
 	}
 	return adapter(target.Type, agentkit.Settings{
 		Command: target.Command, URL: target.URL, Model: target.Model,
-		Env: settings.Environ(env), Key: key, Context: settings.Context,
+		Env: env, Key: key, Context: settings.Context,
 	}), nil
 }
 
@@ -62,16 +64,20 @@ func readKey(ctx context.Context, args, env []string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("key_command: %w; correct it in config.toml", err)
 	}
-	cmd := exec.CommandContext(ctx, path, args[1:]...)
+	cmd := exec.CommandContext(ctx, path)
+	for _, arg := range args[1:] {
+		cmd.Args = append(cmd.Args, environ.ExpandHome(env, arg))
+	}
 	cmd.Env, cmd.WaitDelay = env, time.Second
 	// Neither its output nor its words go into the error: either may hold the key.
 	output, err := cmd.Output()
+	const advice = "check it in config.toml: it runs with no terminal, and with only an agent's variables and the provider's env"
 	if err != nil {
-		return "", fmt.Errorf("key_command failed (%w); run it yourself to see why", err)
+		return "", fmt.Errorf("key_command failed (%w); %s", err, advice)
 	}
 	key, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
 	if key == "" {
-		return "", fmt.Errorf("key_command printed no key; run it yourself to see why")
+		return "", errors.New("key_command printed no key; " + advice)
 	}
 	return strings.TrimSpace(key), nil
 }

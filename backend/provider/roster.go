@@ -26,12 +26,15 @@ const (
 	// How long the answer of a program or a hosted server stands, since asking costs a process or a round trip.
 	keepHealthy = 10 * time.Minute
 	keepFaulty  = 5 * time.Second
+	// A key_command may ask for a fingerprint, which a request for another provider should seldom bring on.
+	keepUnlocked, keepLocked = 24 * time.Hour, 30 * time.Second
 )
 
 // Found is a provider and how to reach it.
 type Found struct {
 	api.Provider
 	Target store.Target
+	locked bool // its key_command failed
 }
 
 // Roster finds providers, remembering the answers that are slow to get.
@@ -109,8 +112,12 @@ func (r *Roster) examine(name string, settings config.Provider, env []string) Fo
 			switch {
 			case onThisMachine(settings.URL) && settings.KeyCommand == nil:
 				return 0
+			case f.locked:
+				return keepLocked
 			case f.Problem != "":
 				return keepFaulty
+			case settings.KeyCommand != nil && !onThisMachine(settings.URL):
+				return keepUnlocked
 			}
 			return keepHealthy
 		},
@@ -127,6 +134,7 @@ func ask(name string, settings config.Provider, env []string) Found {
 		profile, err = agent.Probe(ctx)
 	}
 	found := describe(name, settings, profile)
+	found.locked = agent == nil
 	switch {
 	case len(settings.Serve) > 0 && errors.Is(err, agentkit.ErrOffline):
 		return stopped(name, settings, env)
@@ -146,7 +154,7 @@ func describe(name string, settings config.Provider, profile agentkit.Profile) F
 		target.Model = cmp.Or(settings.Model, profile.Model)
 	}
 	profile.Context, profile.Vision = cmp.Or(settings.Context, profile.Context), settings.Vision || profile.Vision
-	return Found{api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, target}
+	return Found{Provider: api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, Target: target}
 }
 
 func usualCost(settings config.Provider, profile agentkit.Profile) api.Cost {
