@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -68,7 +69,9 @@ func caller() (api.Caller, error) {
 	if err != nil {
 		return api.Caller{}, fmt.Errorf("cannot tell which folder this is (%w); cd to one that exists", err)
 	}
-	return api.Caller{Dir: dir, Env: os.Environ()}, nil
+	umask := syscall.Umask(0o077)
+	syscall.Umask(umask)
+	return api.Caller{Dir: dir, Env: os.Environ(), Umask: &umask}, nil
 }
 
 // note tells the user something on stderr, quietly.

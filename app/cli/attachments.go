@@ -5,15 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/sys/unix"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -22,8 +19,7 @@ import (
 )
 
 const (
-	stdinName     = "standard input"
-	stdinPatience = 3 * time.Second
+	stdinName = "standard input"
 	// With nothing typed, one piped line up to this long is taken as the typed request.
 	maxPipedRequest = 1000
 )
@@ -48,32 +44,6 @@ func (a *app) attach(sub *api.Submission, files []string) error {
 		}
 	}
 	return nil
-}
-
-// stdinHasInput waits for a slow pipe when a person is there to see that, or when there is no
-// other request. A script's stdin is often open and never written to.
-func (a *app) stdinHasInput(needed bool) bool {
-	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
-		return false
-	}
-	if needed || readable(stdinPatience) {
-		return true
-	}
-	if a.err.IsTerminal || a.out.IsTerminal {
-		a.note("waiting for standard input; add </dev/null if nothing is piped to eki")
-		return true
-	}
-	a.note("nothing came on standard input in %s, so it is left out; -f - waits for it", stdinPatience)
-	return false
-}
-
-func readable(patience time.Duration) bool {
-	for deadline := time.Now().Add(patience); ; {
-		ready, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, int(max(0, time.Until(deadline).Milliseconds())))
-		if !errors.Is(err, unix.EINTR) {
-			return ready > 0
-		}
-	}
 }
 
 func attachFile(sub *api.Submission, name string) error {

@@ -17,8 +17,8 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run [flags] -- COMMAND...",
 		Short: "Queue a plain command",
 		Long: `Runs a command in this folder when a slot is free, relays its output byte for byte,
-and exits with its status. It reads no input, and gets your environment less
-whatever looks like a secret.`,
+and exits with its status. It reads what you pipe to eki, except with -d or --rerun,
+and gets your environment less whatever looks like a secret.`,
 		Example: `  eki run -- make test
   eki run -b -d --rerun -- ./render.sh
   eki run --env NPM_TOKEN -- npm ci
@@ -35,6 +35,11 @@ whatever looks like a secret.`,
 			if sub.Caller, err = caller(); err != nil {
 				return err
 			}
+			done, err := a.lendStdin(&sub, detach)
+			if err != nil {
+				return err
+			}
+			defer done()
 			run, err := a.submit(ctx, sub, detach)
 			switch {
 			case err != nil || detach:

@@ -16,7 +16,8 @@ const (
 type Caller struct {
 	Dir string `json:"dir"` // absolute; empty gives an agent a scratch folder
 	// Env is the caller's whole environment. The engine stores only what the run may have.
-	Env []string `json:"env"`
+	Env   []string `json:"env"`
+	Umask *int     `json:"umask,omitempty"`
 }
 
 // Submission asks for a run: of a plain command if Command is set, else of a model or agent.
@@ -28,6 +29,7 @@ type Submission struct {
 	Command []string `json:"command,omitempty"`
 	Rerun   bool     `json:"rerun,omitempty"`    // safe to repeat after an interruption
 	PassEnv []string `json:"pass_env,omitempty"` // names to pass although they look secret
+	Input   string   `json:"input,omitempty"`    // names the socket at which the caller lends its standard input
 
 	Text     string             `json:"text,omitempty"` // as typed: intent is read from this alone
 	Files    []File             `json:"files,omitempty"`

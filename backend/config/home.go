@@ -103,6 +103,11 @@ type Sockets struct {
 	Nudge string // workers send a datagram here after each commit
 }
 
+// Input is where a caller lends its standard input to a worker. It is no longer than the other addresses.
+func (s Sockets) Input(name string) string {
+	return filepath.Join(filepath.Dir(s.API), fmt.Sprintf("in-%.7s", filepath.Base(name)))
+}
+
 // The shortest limit on a socket's path among supported systems.
 const maxSocketPath = 103
 

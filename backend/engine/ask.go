@@ -77,7 +77,7 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 	}
 	d := draft{
 		run:     newRun(api.AskRun, sub, cmp.Or(sub.Text, strings.Join(reading.Attached, ", "), "a picture")),
-		request: store.Request{Text: sub.Text, Files: sub.Files, Pictures: sub.Pictures, Schema: sub.Schema},
+		request: store.Request{Text: sub.Text, Files: sub.Files, Pictures: sub.Pictures, Schema: sub.Schema, Umask: sub.Umask},
 	}
 	if err := d.takeEnv(sub.Env); err != nil {
 		return d, err

@@ -121,7 +121,7 @@ func draftCommand(sub api.Submission) (draft, error) {
 	}
 	d := draft{run: newRun(api.CommandRun, sub, environ.ShellWords(sub.Command...))}
 	d.run.Rerun, d.run.Why = sub.Rerun, "a plain command"
-	d.request = store.Request{Command: sub.Command, PassEnv: sub.PassEnv}
+	d.request = store.Request{Command: sub.Command, PassEnv: sub.PassEnv, Input: sub.Input, Umask: sub.Umask}
 	return d, d.takeEnv(sub.Env)
 }
 

@@ -10,11 +10,13 @@ import (
 
 // Request is what a run was asked to do. It is kept apart from the run, which lists read.
 type Request struct {
-	Env []string `json:"-"` // without its secrets; a column of its own, for the tick
+	Env   []string `json:"-"` // without its secrets; a column of its own, for the tick
+	Umask *int     `json:"umask,omitempty"`
 
 	Command  []string `json:"command,omitempty"`
 	PassEnv  []string `json:"pass_env,omitempty"`
 	Withheld []string `json:"withheld,omitempty"`
+	Input    string   `json:"input,omitempty"`
 
 	Text     string             `json:"text,omitempty"`
 	Files    []api.File         `json:"files,omitempty"`

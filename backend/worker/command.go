@@ -43,7 +43,7 @@ func (a *attempt) runCommand(ctx context.Context) ending {
 	adopts := proc.AdoptOrphans()
 	pid, err := startCommand(path, a.request.Command, &syscall.ProcAttr{
 		Dir: a.run.Dir, Env: env, Sys: &syscall.SysProcAttr{Setpgid: true},
-		Files: []uintptr{os.Stdin.Fd(), output.writers[0].Fd(), output.writers[1].Fd()},
+		Files: []uintptr{a.input(), output.writers[0].Fd(), output.writers[1].Fd()},
 	})
 	output.closeWriters()
 	if err != nil {

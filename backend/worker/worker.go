@@ -121,6 +121,7 @@ func (a *attempt) work(ctx context.Context) (ending, error) {
 }
 
 func (a *attempt) job(ctx context.Context) ending {
+	a.takeUmask()
 	switch a.run.Type {
 	case api.CommandRun:
 		return a.runCommand(ctx)
