@@ -66,7 +66,7 @@ func (in Intake) Import(ctx context.Context, request api.PlanImport) (api.Import
 // commit writes the files before the rows. After a crash between the two, a file that already
 // says what the plan says is no edit of the user's, so importing again finishes the job.
 func (in Intake) commit(ctx context.Context, r *revision, prepare func(store.Reader) error) (outcome api.ImportedPlan, err error) {
-	lock, err := proc.Lock(in.Home.Path("locks", "plans"))
+	lock, err := proc.Lock(in.Home.Path("plans.lock"))
 	if err != nil {
 		return outcome, err
 	}

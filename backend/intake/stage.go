@@ -41,7 +41,7 @@ func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) 
 // Stage saves the step's answers, and goes on until it needs an agent or the user, or has written the document.
 // Everything it has is saved before it returns, so the client may go away at any moment.
 func (in Intake) Stage(ctx context.Context, step api.StageStep, submit Submit) (api.Staging, error) {
-	lock, err := proc.Lock(in.Home.Path("locks", "stage"))
+	lock, err := proc.Lock(in.Home.Path("stage.lock"))
 	if err != nil {
 		return api.Staging{}, err
 	}
