@@ -58,12 +58,12 @@ func (r Reader) RunningIn(ctx context.Context, thread api.RunID) (api.RunID, err
 // Ahead returns the unfinished ask that comes before a run in its thread, or zero.
 func (r Reader) Ahead(ctx context.Context, run api.Run) (api.RunID, error) {
 	return get[api.RunID](ctx, r, `SELECT coalesce(min(id), 0) FROM runs
-		WHERE type = 'ask' AND thread = ? AND id < ? AND state IN ('queued', 'running')`, run.Thread, run.ID)
+		WHERE type = 'ask' AND thread = ? AND place < (SELECT place FROM runs WHERE id = ?) AND state IN ('queued', 'running')`, run.Thread, run.ID)
 }
 
 // startable leaves out runs that wait for an earlier one of their thread.
 const startable = `(type != 'ask' OR thread = id OR NOT EXISTS (SELECT 1 FROM runs earlier
-	WHERE earlier.type = 'ask' AND earlier.thread = runs.thread AND earlier.id < runs.id AND earlier.state IN ('queued', 'running')))`
+	WHERE earlier.type = 'ask' AND earlier.thread = runs.thread AND earlier.place < runs.place AND earlier.state IN ('queued', 'running')))`
 
 // NextReady returns a lane's oldest run above the given id that waits for nothing stored, or zero.
 func (r Reader) NextReady(ctx context.Context, lane Lane, after api.RunID) (api.RunID, error) {

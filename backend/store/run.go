@@ -36,6 +36,9 @@ type Run struct {
 	Rerun     bool   `json:"rerun"`      // a command that may be repeated
 	Secrets   string `json:"secrets"`    // the name of its secrets file, if it has one
 
+	// Place orders a thread. It is the run's id, or that of the first run that its request was handed on from.
+	Place api.RunID `json:"place"`
+
 	Checkout string `json:"checkout"` // where an ask may write; empty if it may only read
 	Branch   string `json:"branch"`   // what the checkout should have checked out
 	Writes   bool   `json:"writes"`   // it needs Checkout to itself

@@ -61,7 +61,7 @@ func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
 
 // Thread returns the asks of a conversation, oldest first.
 func (r Reader) Thread(ctx context.Context, thread api.RunID) ([]Run, error) {
-	return list[Run](ctx, r, `SELECT * FROM runs WHERE type = 'ask' AND thread = ? ORDER BY id`, thread)
+	return list[Run](ctx, r, `SELECT * FROM runs WHERE type = 'ask' AND thread = ? ORDER BY place, id`, thread)
 }
 
 // LastThread returns the conversation that was last added to in dir, or zero.
@@ -91,5 +91,5 @@ func (r Reader) SecretsInUse(ctx context.Context) ([]string, error) {
 // Answerer returns the provider that last answered in a conversation, or "".
 func (r Reader) Answerer(ctx context.Context, thread api.RunID) (string, error) {
 	return get[string](ctx, r, `SELECT coalesce((SELECT provider FROM runs
-		WHERE type = 'ask' AND thread = ? AND state = 'done' ORDER BY id DESC LIMIT 1), '')`, thread)
+		WHERE type = 'ask' AND thread = ? AND state = 'done' ORDER BY place DESC LIMIT 1), '')`, thread)
 }

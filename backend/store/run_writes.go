@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ const (
 	listedColumns = `id, type, state, title, dir, thread, background, provider, why, waiting, session, next,
 		attempt, interruptions, worker_pid, exit_code, input_tokens, output_tokens, usd, created_at, started_at, ended_at, reason`
 	// Left out of updates, so that their indexes are not written again.
-	fixedColumns    = `id, token, type, title, dir, thread, rerun, created_at`
+	fixedColumns    = `id, token, type, title, dir, thread, place, rerun, created_at`
 	changingColumns = `state, lane, not_before, checkout, writes, branch, background, secrets, provider, why, waiting, session, next,
 		attempt, interruptions, strikes, worker, worker_pid, cancelling, last_seq, recorded, exit_code,
 		input_tokens, output_tokens, usd, started_at, ended_at, reason, demand, target, counted, checkpoint, turn, answer`
@@ -35,9 +36,7 @@ func (tx *Tx) Enqueue(ctx context.Context, run *Run, request Request) (err error
 	if run.ID, err = tx.nextRunID(ctx); err != nil {
 		return err
 	}
-	if run.Thread == 0 {
-		run.Thread = run.ID
-	}
+	run.Thread, run.Place = cmp.Or(run.Thread, run.ID), cmp.Or(run.Place, run.ID)
 	if run.Token == "" {
 		run.Token = "run-" + run.ID.String()
 	}
@@ -128,7 +127,7 @@ func (tx *Tx) HandOff(ctx context.Context, from *Run, route api.Route) error {
 	}
 	request.Earlier = append(request.Earlier, from.ID)
 	next := from.Successor()
-	next.Provider, next.Why = route.Provider, route.Why
+	next.Provider, next.Why, next.Place = route.Provider, route.Why, from.Place
 	next.Checkpoint, next.Demand.V.Avoid = from.Checkpoint, nil
 	next.Secrets, from.Secrets = from.Secrets, ""
 	if err := tx.Enqueue(ctx, &next, request); err != nil {

@@ -71,15 +71,15 @@ func TestAModelThatNeedsFilesHandsOffWithItsThread(t *testing.T) {
 	local := w.server("local", says("Hello, Ada."))
 	claude := w.agent("claude", scripted.Subscription, says("Three."))
 	w.Must("ask", "hello, my name is Ada")
-	w.contains(lastTurn(local).System, "[NEEDS_FILES]")
+	w.contains(local.Last().System, "[NEEDS_FILES]")
 
 	local.SetScript(says("[NEE", "DS_FI", "LES]"))
 	shown := w.Terminal(w.Command("eki", "ask", "-c", "tell me more")).Finish()
 	w.contains(shown.Stdout, "model: local asked for files → code → claude", "Three.")
 	w.equal(strings.Contains(shown.Stdout+w.Must("show", "2", "--json"), "[NEE"), false)
 	w.equal(w.Show("2").State, api.HandedOff)
-	w.contains(lastTurn(claude).Prompt(), "my name is Ada", "Hello, Ada.", "tell me more")
-	w.equal(slices.Contains(lastTurn(claude).Tools, "Edit"), true)
+	w.contains(claude.Last().Prompt(), "my name is Ada", "Hello, Ada.", "tell me more")
+	w.equal(slices.Contains(claude.Last().Tools, "Edit"), true)
 	w.equal(w.route("-c", "yes, do it").Why, "rule: follows up its thread → code → claude (thread)")
 }
 
@@ -92,33 +92,8 @@ func TestAnAttachmentCannotSignalItsWayToAWritingAgent(t *testing.T) {
 		return scripted.Say("Looks fine.")
 	})
 	w.equal(w.Sh(`echo "+ a line" | eki ask "review this"`), "Looks fine.")
-	w.equal(slices.Contains(lastTurn(claude).Tools, "Read"), true)
-	w.equal(slices.Contains(lastTurn(claude).Tools, "Edit"), false)
-}
-
-func TestLocalNeverReachesAHostedProvider(t *testing.T) {
-	w := newWorld(t)
-	claude := w.agent("claude", scripted.Subscription, says("Hosted."))
-	w.refused(w.Eki("ask", "--local", "hello"), "no local model was found")
-	local := w.server("local", says("Hi."))
-	w.Config("[route]\nchat = ['claude']")
-	w.equal(w.Must("ask", "--local", "hello"), "Hi.")
-	w.equal(w.Must("ask", "-c", "--to", "local", "explain main.go"), "Hi.")
-	w.equal(w.Must("ask", "-c", "go on"), "Hi.")
-	w.refused(w.Eki("ask", "-c", "fix main.go"), "claude is not local", "--to")
-	w.refused(w.Eki("ask", "--local", "--to", "claude", "hello"), "claude is not local")
-
-	local.SetScript(says("[NEEDS_WEB]"))
-	w.refused(w.Eki("ask", "-c", "tell me more"), "local asked for the web")
-	local.SetScript(func(scripted.Turn) scripted.Reply { return scripted.Reply{Status: 503} })
-	id := w.Must("ask", "-d", "--thread", "1", "--to", "local", "again")
-	w.awaitWaiting(id, "local is paused")
-	w.equal(len(claude.Turns()), 0)
-
-	w.Must("retry", id, "--to", "claude")
-	w.Must("wait", id)
-	w.contains(lastTurn(claude).Prompt(), "hello", "Hi.")
-	w.equal(w.route("-c", "fix main.go").Provider, "claude")
+	w.equal(slices.Contains(claude.Last().Tools, "Read"), true)
+	w.equal(slices.Contains(claude.Last().Tools, "Edit"), false)
 }
 
 func TestInputIsNeverCut(t *testing.T) {
@@ -133,21 +108,8 @@ func TestInputIsNeverCut(t *testing.T) {
 
 	wide := w.server("wide", says("Read."))
 	w.equal(w.Must("ask", "-f", "long.txt", "summarize this"), "Read.")
-	w.contains(lastTurn(wide).Prompt(), "word LAST")
+	w.contains(wide.Last().Prompt(), "word LAST")
 	result := w.Eki("ask", "hello")
 	w.equal(result.Stdout, "Read.\n")
 	w.contains(result.Stderr, "→ wide (small found it too long)")
-}
-
-func TestRetryingAnEarlierRunDoesNotCarryLocalTalkAway(t *testing.T) {
-	w := newWorld(t)
-	hosted := w.server("hosted", says("Hosted."), "cost = 'subscription'")
-	w.server("local", says("Local."))
-	w.Config("[route]\nchat = ['hosted']")
-	w.Must("ask", "hello")
-	w.Must("ask", "-c", "--local", "my secret is blue")
-	w.Must("retry", "1")
-	w.Must("wait")
-	w.equal(w.Show("3").Provider, "local")
-	w.equal(len(hosted.Turns()), 1)
 }

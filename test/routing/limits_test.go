@@ -58,7 +58,7 @@ func TestALimitHandsOffWithTheWorkSoFar(t *testing.T) {
 	w.equal(w.Must("ask", "fix main.go model: run touch half-done model: limit"), "Took over.")
 	w.equal(w.Show("1").State, api.HandedOff)
 	w.contains(w.Show("2").Why, "→ second (first is at five_hour 100% until ")
-	w.contains(lastTurn(second).Prompt(), "fix main.go", "> [Bash: touch half-done]")
+	w.contains(second.Last().Prompt(), "fix main.go", "> [Bash: touch half-done]")
 	w.contains(w.Must("status"), "paused until ")
 	w.equal(w.route("hello").Provider, "second")
 	w.equal(len(first.Turns()), 2)
@@ -71,7 +71,7 @@ func TestALimitWithNobodyElseWaitsAndResumesItsSession(t *testing.T) {
 	run := w.Show("1")
 	w.equal(run.Attempt, 2)
 	w.equal(run.Interruptions, 0)
-	w.equal(lastTurn(claude).Session, claude.Turns()[0].Session)
+	w.equal(claude.Last().Session, claude.Turns()[0].Session)
 	w.equal(w.Read("log"), "once\n")
 	w.equal(len(w.provider("claude").Windows), 0)
 }

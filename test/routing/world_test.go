@@ -89,8 +89,3 @@ func (w world) refused(result rig.Result, parts ...string) {
 	}
 	w.contains(result.Stderr, parts...)
 }
-
-func lastTurn(model *scripted.Server) scripted.Turn {
-	turns := model.Turns()
-	return turns[len(turns)-1]
-}

@@ -8,6 +8,7 @@ CREATE TABLE runs (
     lane          TEXT NOT NULL,
     not_before    INTEGER NOT NULL,
     thread        INTEGER NOT NULL,
+    place         INTEGER NOT NULL,
     checkout      TEXT NOT NULL,
     writes        INTEGER NOT NULL,
     token         TEXT NOT NULL UNIQUE,
