@@ -1,11 +1,14 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -36,24 +39,12 @@ func NotFound(format string, args ...any) error {
 // so every route must be safe to repeat.
 type Client struct {
 	// Notify, if set, is told why a request is being kept waiting.
-	Notify    func(reason string)
-	transport *http.Transport
+	Notify func(reason string)
+	dial   func(context.Context) (net.Conn, error)
 }
 
 // NewClient returns a client that reaches its engine through dial.
-func NewClient(dial func(context.Context) (net.Conn, error)) *Client {
-	return &Client{transport: &http.Transport{
-		DisableCompression: true,
-		ReadBufferSize:     16 << 10,
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			conn, err := dial(ctx)
-			if err != nil {
-				return nil, unreachableError{err}
-			}
-			return conn, nil
-		},
-	}}
-}
+func NewClient(dial func(context.Context) (net.Conn, error)) *Client { return &Client{dial: dial} }
 
 // ErrUnreachable matches the error of a request that found no engine and could not start one.
 var ErrUnreachable = errors.New("the engine is unreachable")
@@ -121,7 +112,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*h
 	if err != nil {
 		return nil, err
 	}
-	resp, err := c.transport.RoundTrip(req)
+	resp, err := c.roundTrip(req)
 	if err != nil || resp.StatusCode == http.StatusOK {
 		return resp, err
 	}
@@ -131,4 +122,33 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*h
 		refusal.Message = "the engine does not know this request (" + resp.Status + "); `eki engine stop` makes way for this version"
 	}
 	return nil, refusal
+}
+
+// roundTrip gives each request its own connection. That is cheap on a Unix socket, and http.Transport's goroutines are not.
+func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
+	conn, err := c.dial(req.Context())
+	if err != nil {
+		return nil, unreachableError{err}
+	}
+	stop := context.AfterFunc(req.Context(), func() { conn.Close() })
+	_ = req.Write(conn) // a refusal can come before the whole request is sent
+	resp, err := http.ReadResponse(bufio.NewReaderSize(conn, 16<<10), req)
+	if err != nil {
+		stop()
+		conn.Close()
+		return nil, cmp.Or(req.Context().Err(), err)
+	}
+	resp.Body = connBody{resp.Body, conn, stop}
+	return resp, nil
+}
+
+type connBody struct {
+	io.Reader
+	conn net.Conn
+	stop func() bool
+}
+
+func (b connBody) Close() error {
+	b.stop()
+	return b.conn.Close()
 }
