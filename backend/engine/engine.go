@@ -34,6 +34,7 @@ type Engine struct {
 	windowReads windowReads
 	upgrade     upgrade
 	wake        chan struct{}
+	resting     *time.Timer
 
 	mu      sync.Mutex
 	watched map[api.RunID]bool // threads whose lock somebody else holds
@@ -49,6 +50,7 @@ func New(home config.Home, db *store.Store, binary Binary) *Engine {
 		Home: home, Store: db, Config: &config.Source{Home: home}, Binary: binary,
 		wake: make(chan struct{}, 1), watched: map[api.RunID]bool{},
 	}
+	e.resting = time.AfterFunc(restAfter, e.rest)
 	e.providers.roster.Changed = e.providersChanged
 	db.OnChange = e.Changed
 	e.removeStraySecrets()
@@ -96,6 +98,7 @@ func (e *Engine) Changed(change store.Change) {
 	if !change.Minor {
 		e.Wake()
 	}
+	e.Stir()
 	e.changes.publish(change)
 }
 

@@ -193,6 +193,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	routes.ServeHTTP(w, r)
+	s.engine.Stir()
 }
 
 func unavailable(format string, args ...any) error {

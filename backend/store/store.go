@@ -19,6 +19,8 @@ import (
 	"eki/backend/config"
 )
 
+const connections = 4
+
 // Change says what a commit touched.
 type Change struct {
 	Run api.RunID `json:",omitzero"` // zero if it was no single run
@@ -68,12 +70,20 @@ func open(home config.Home, mode string) (*Store, error) {
 	db := sqlx.NewDb(sql.OpenDB(preparer{connector}), "sqlite")
 	// Columns are named as the wire fields are, so one set of tags serves both.
 	db.Mapper = reflectx.NewMapper("json")
-	db.SetMaxOpenConns(4)
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
 	return &Store{Reader: Reader{db}, home: home, db: db}, nil
 }
 
 // Close releases the database.
 func (s *Store) Close() error { return s.db.Close() }
+
+// Shrink frees the cached pages, and every connection but one.
+func (s *Store) Shrink(ctx context.Context) {
+	s.db.SetMaxIdleConns(1)
+	_, _ = s.db.ExecContext(ctx, "PRAGMA shrink_memory") // nothing depends on it
+	s.db.SetMaxIdleConns(connections)
+}
 
 // Write commits what change does, durably: it survives a power cut.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
