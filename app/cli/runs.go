@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -20,40 +22,50 @@ func (a *app) runsCommand() *cobra.Command {
 		Example: "  eki runs\n  eki runs --all --json",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			filter := api.RunFilter{Limit: recentRuns, Answers: a.json}
+			limit := recentRuns
 			if all {
-				filter.Limit = 0
+				limit = 0
 			}
-			runs, err := a.client.Runs(ctx, filter)
-			switch {
-			case err != nil:
+			if !a.json {
+				return a.listRuns(ctx, limit)
+			}
+			runs, err := a.client.Runs(ctx, api.RunFilter{Limit: limit, Answers: true})
+			if err != nil {
 				return err
-			case a.json:
-				return a.printJSON(runs)
-			case len(runs) == 0:
-				a.note(`no runs yet; try: eki ask "what does this project do?"`)
-				return nil
 			}
-			a.printRuns(runs)
-			if len(runs) == filter.Limit {
-				a.note("`eki runs --all` lists the older ones too")
-			}
-			return nil
+			return a.printJSON(runs)
 		}),
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "list every run")
 	return a.withJSON(cmd)
 }
 
-func (a *app) printRuns(runs []api.Run) {
-	rows := [][]any{heading("RUN", "STATE", "PROVIDER", "ASKED", "TOOK", "REQUEST")}
-	for _, run := range runs {
-		rows = append(rows, []any{run.ID, stateLabel(run.State), run.Provider, humanize.Time(run.CreatedAt), duration(run), run.Title})
+func (a *app) listRuns(ctx context.Context, limit int) error {
+	listing, err := a.client.Listing(ctx, limit)
+	if err != nil {
+		return err
+	}
+	if listing.Lines == "" {
+		a.note(`no runs yet; try: eki ask "what does this project do?"`)
+		return nil
+	}
+	listed, now, plain, dim := strings.Count(listing.Lines, "\n"), time.Now(), term.Plain.Of, term.Dim.Of
+	rows := make([][]term.Styled, 0, 1+listed+len(listing.Waiting))
+	rows = append(rows, []term.Styled{dim("RUN"), dim("STATE"), dim("PROVIDER"), dim("ASKED"), dim("TOOK"), dim("REQUEST")})
+	for run := range listing.Runs() {
+		asked := humanize.RelTime(run.CreatedAt, now, "ago", "from now")
+		rows = append(rows, []term.Styled{
+			plain(run.ID.String()), stateLabel(run.State), plain(run.Provider), plain(asked), plain(duration(*run)), plain(run.Title),
+		})
 		if run.Waiting != "" {
-			rows = append(rows, []any{"", term.Dim.Of("waiting: " + run.Waiting)})
+			rows = append(rows, []term.Styled{{}, dim("waiting: " + run.Waiting)})
 		}
 	}
-	a.out.Table(rows)
+	a.out.StyledTable(rows)
+	if listed == limit {
+		a.note("`eki runs --all` lists the older ones too")
+	}
+	return nil
 }
 
 func heading(titles ...string) (row []any) {

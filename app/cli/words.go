@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -45,7 +46,7 @@ func duration(run api.Run) string {
 		elapsed = run.EndedAt.Sub(*run.StartedAt)
 	}
 	if elapsed < 10*time.Second {
-		return fmt.Sprintf("%.1fs", max(elapsed, 0).Seconds())
+		return strconv.FormatFloat(max(elapsed, 0).Seconds(), 'f', 1, 64) + "s"
 	}
 	return elapsed.Round(time.Second).String()
 }

@@ -7,48 +7,69 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// A last column is never cut to less than this.
-const minLastColumn = 24
+const (
+	// A last column is never cut to less than this.
+	minLastColumn = 24
+	columnGap     = 2
+)
 
 // Table prints rows in columns, a line each. A cell may be Styled. On a terminal the last
 // column is cut to fit.
 func (s *Stream) Table(rows [][]any) {
 	cells := make([][]Styled, len(rows))
-	var widths []int
 	for i, row := range rows {
-		for j, value := range row {
-			cell := styled(value)
-			if cell.Text = Clean(cell.Text); strings.ContainsAny(cell.Text, "\n\t") { // else it keeps its indent
-				cell.Text = OneLine(cell.Text)
-			}
-			cells[i] = append(cells[i], cell)
-			if j == len(widths) {
-				widths = append(widths, 0)
-			}
-			if j < len(row)-1 {
-				widths[j] = max(widths[j], ansi.StringWidth(cell.Text))
-			}
+		for _, value := range row {
+			cells[i] = append(cells[i], styled(value))
 		}
 	}
-	out := bufio.NewWriterSize(s.Raw, 64<<10)
+	s.StyledTable(cells)
+}
+
+// StyledTable is Table without the cost of boxing each cell, for long lists.
+func (s *Stream) StyledTable(rows [][]Styled) {
+	var widths []int
+	for _, row := range rows {
+		for i := range len(row) - 1 {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			_, width := cellText(row[i].Text)
+			widths[i] = max(widths[i], width+columnGap)
+		}
+	}
+	out := bufio.NewWriterSize(s.Raw, 16<<10)
 	defer out.Flush()
-	for _, row := range cells {
-		_, _ = out.WriteString(s.tableLine(row, widths) + "\n") // a reader that has left needs no more
+	for _, row := range rows {
+		_, _ = out.Write(s.appendLine(out.AvailableBuffer(), row, widths)) // a reader that has left needs no more
 	}
 }
 
-func (s *Stream) tableLine(row []Styled, widths []int) string {
-	var line strings.Builder
-	used := 0
-	for j, cell := range row {
-		padding := 0
-		if j < len(row)-1 {
-			padding = widths[j] + 2 - ansi.StringWidth(cell.Text)
-		} else if s.Width > 0 {
-			cell.Text = ansi.Truncate(cell.Text, max(s.Width-used, minLastColumn), "…")
+func (s *Stream) appendLine(line []byte, row []Styled, widths []int) []byte {
+	used, column := 0, 0
+	for i, cell := range row {
+		text, width := cellText(cell.Text)
+		if i == len(row)-1 && s.Width > 0 {
+			text = ansi.Truncate(text, max(s.Width-column, minLastColumn), "…")
 		}
-		line.WriteString(s.paint(cell.Style, cell.Text) + strings.Repeat(" ", padding))
-		used += widths[j] + 2
+		if text != "" {
+			line = append(line, strings.Repeat(" ", column-used)...)
+			line = append(line, s.paint(cell.Style, text)...)
+			used = column + width
+		}
+		if i < len(row)-1 {
+			column += widths[i]
+		}
 	}
-	return strings.TrimRight(line.String(), " ")
+	return append(line, '\n')
+}
+
+// cellText makes text safe and one line, and measures it.
+func cellText(text string) (_ string, width int) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text, len(text)
+	}
+	if text = Clean(text); strings.ContainsAny(text, "\n\t") { // else it keeps its indent
+		text = OneLine(text)
+	}
+	return text, ansi.StringWidth(text)
 }

@@ -103,6 +103,25 @@ func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]api.Run, err
 	return e.Explain(ctx, runs...)
 }
 
+// Listing is Runs for a table.
+func (e *Engine) Listing(ctx context.Context, limit int) (listing api.Listing, err error) {
+	if listing.Lines, err = e.Store.Lines(ctx, limit); err == nil {
+		listing.Waiting, err = e.waiting(ctx, api.RunFilter{Limit: limit})
+	}
+	return listing, err
+}
+
+// waiting says what each queued run waits for.
+func (e *Engine) waiting(ctx context.Context, filter api.RunFilter) (map[api.RunID]string, error) {
+	filter.States = []api.State{api.Queued}
+	runs, err := e.Runs(ctx, filter)
+	waiting := make(map[api.RunID]string, len(runs))
+	for _, run := range runs {
+		waiting[run.ID] = run.Waiting
+	}
+	return waiting, err
+}
+
 // Detail returns one run in full.
 func (e *Engine) Detail(ctx context.Context, id api.RunID) (api.RunDetail, error) {
 	run, err := e.Store.Run(ctx, id)

@@ -30,11 +30,7 @@ func (e *Engine) Task(ctx context.Context, id string) (api.Task, error) {
 }
 
 func (e *Engine) explainQueued(ctx context.Context, tasks []api.Task) error {
-	runs, err := e.Runs(ctx, api.RunFilter{Type: api.TaskRun, States: []api.State{api.Queued}})
-	waiting := make(map[api.RunID]string, len(runs))
-	for _, run := range runs {
-		waiting[run.ID] = run.Waiting
-	}
+	waiting, err := e.waiting(ctx, api.RunFilter{Type: api.TaskRun})
 	for i, t := range tasks {
 		if why := waiting[t.Run]; why != "" && t.State == api.TaskQueued && t.WaitingOn == api.OnAI {
 			tasks[i].Reason = "waiting: " + why

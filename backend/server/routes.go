@@ -29,6 +29,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"POST /windows":          serve(e.ReadWindows),
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),
+		"GET /listing":           serve(e.Listing),
 		"GET /runs/{id}":         serveRun(withoutBody(e.Detail)),
 		"GET /runs/{id}/events":  serveEvents(e),
 		"POST /runs/{id}/cancel": serveRun(withoutBody(e.Cancel)),

@@ -59,6 +59,13 @@ func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
 	return runs[:min(len(runs), cmp.Or(filter.Limit, len(runs)))], nil
 }
 
+// Lines lists the newest runs, or all of them if limit is 0, as api.Listing has them.
+func (r Reader) Lines(ctx context.Context, limit int) (string, error) {
+	return get[string](ctx, r, `SELECT coalesce(group_concat(printf(?, id, state, created_at, started_at, ended_at, provider,
+		replace(title, char(10), ' ')), ''), '')
+		FROM (SELECT * FROM runs ORDER BY id DESC LIMIT ?)`, "%d\t%s\t%d\t%d\t%d\t%s\t%s\n", cmp.Or(limit, -1))
+}
+
 // Thread returns the asks of a conversation, oldest first.
 func (r Reader) Thread(ctx context.Context, thread api.RunID) ([]Run, error) {
 	return list[Run](ctx, r, `SELECT * FROM runs WHERE type = 'ask' AND thread = ? ORDER BY place, id`, thread)
