@@ -28,6 +28,8 @@ type Shell struct {
 	Sandbox *agentkit.Sandbox // nil runs it unconfined
 	Limit   time.Duration     // for each command
 	Logs    string            // the folder for NAME.log
+	// Started is told of each command's process. macOS hides the environment of /bin/sh, so no marker finds it.
+	Started func(pid int)
 
 	tree  *Tree
 	guard guard
@@ -36,7 +38,7 @@ type Shell struct {
 // Shell guards env as Guard does, and also holds whatever gets it to the task's own branch.
 func (t *Tree) Shell(ctx context.Context, env []string) (*Shell, error) {
 	g, err := newGuard(ctx, t.Dir, t.GuardDir(), t.Branch, env)
-	return &Shell{tree: t, guard: g}, err
+	return &Shell{Started: func(int) {}, tree: t, guard: g}, err
 }
 
 // GuardDir holds the guard's hooks. A sandbox must leave it readable.
@@ -69,7 +71,7 @@ func (s *Shell) TrySandbox(ctx context.Context, hasCheck bool) error {
 
 // Trusted is the same shell with neither sandbox nor guard, for code that the user wrote.
 func (s *Shell) Trusted(env []string) *Shell {
-	return &Shell{Limit: s.Limit, Logs: s.Logs, tree: s.tree, guard: guard{env: env}}
+	return &Shell{Limit: s.Limit, Logs: s.Logs, Started: s.Started, tree: s.tree, guard: guard{env: env}}
 }
 
 func (s *Shell) run(ctx context.Context, name string, env, writable []string, argv ...string) (Ran, error) {
@@ -95,9 +97,11 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = stopGrace
 	began := time.Now()
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if err := cmd.Start(); err != nil {
 		return Ran{}, fmt.Errorf("start %s: %w", name, err)
 	}
+	s.Started(cmd.Process.Pid)
+	_ = cmd.Wait() // the status is in ProcessState
 	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail()}
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok {
 		ran.ExitCode = proc.ExitStatus(status)

@@ -143,6 +143,7 @@ func (j *taskJob) guard(ctx context.Context) (err error) {
 		return err
 	}
 	j.shell.Limit, j.shell.Logs = minutes(j.setup.config.Budget.CheckMinutes), j.file("")
+	j.shell.Started = j.journal.started
 	if j.setup.config.Provider[j.run.Provider].Sandboxed() {
 		j.shell.Sandbox = j.confinement()
 	}
