@@ -34,6 +34,7 @@ func (a *app) doctor(ctx context.Context, _ []string) error {
 	if err != nil {
 		findings = doctor.Diagnose("engine", err.Error(), "see "+a.home.EngineLog())
 	}
+	doctor.RecheckLogins(findings, a.home, who.Env)
 	if !a.json {
 		a.printFindings(findings)
 	} else if err := a.printJSON(findings); err != nil {

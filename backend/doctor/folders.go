@@ -3,14 +3,12 @@ package doctor
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
-	"syscall"
 	"time"
 
 	"eki/backend/api"
+	"eki/backend/machine"
 )
 
 const maxFolders = 20
@@ -27,7 +25,7 @@ func (s Subject) folders(ctx context.Context) (findings []api.Finding) {
 	answers := make([]chan error, len(dirs))
 	for i, dir := range dirs {
 		answers[i] = make(chan error, 1)
-		go func() { answers[i] <- list(dir) }()
+		go func() { answers[i] <- machine.CheckFolder(dir) }()
 	}
 	deadline := time.Now().Add(patience)
 	for i, dir := range dirs {
@@ -43,29 +41,14 @@ func (s Subject) folders(ctx context.Context) (findings []api.Finding) {
 	return findings
 }
 
-func list(dir string) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	if _, err := folder.Readdirnames(1); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
-}
-
 func access(dir string, err error) []api.Finding {
 	switch {
 	case err == nil:
 		return healthy("folder", "the engine can read "+dir)
 	case errors.Is(err, errNoAnswer):
 		return fault("folder", dir+" does not answer", "answer the privacy prompt if macOS shows one, or reconnect the disk")
-	case errors.Is(err, syscall.EPERM): // ordinary permissions give EACCES
-		return fault("folder", "privacy rules keep the engine out of "+dir,
-			"allow eki under System Settings > Privacy & Security > Files and Folders (or Full Disk Access), or move the project out of Documents, Desktop and Downloads")
 	case errors.Is(err, fs.ErrNotExist):
 		return fault("folder", dir+" is gone, and a run needs it", "restore it, or `eki cancel` the run")
 	}
-	return fault("folder", err.Error(), "let your user read that folder")
+	return Diagnose("folder", err.Error(), "make it a folder that your user can read")
 }

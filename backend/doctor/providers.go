@@ -7,18 +7,23 @@ import (
 	"strings"
 	"time"
 
+	"eki/agentkit"
 	"eki/agentkit/sandbox"
 	"eki/backend/api"
-	"eki/backend/environ"
+	"eki/backend/config"
 	"eki/backend/provider"
 	"eki/backend/route"
 )
 
 const installAgent = "install Claude Code (npm install -g @anthropic-ai/claude-code) or Codex (npm install -g @openai/codex), and log in"
 
-// providers asks each afresh: the user may have fixed something a moment ago.
+// findProviders asks each afresh: the user may have fixed something a moment ago.
+func findProviders(settings config.Config, env []string) []provider.Found {
+	return (&provider.Roster{Changed: func() {}}).Find(settings, env)
+}
+
 func (s Subject) providers(ctx context.Context) (findings []api.Finding) {
-	found := (&provider.Roster{Changed: func() {}}).Find(s.Config, s.Env)
+	found := findProviders(s.Config, s.Env)
 	var confined, unconfined []string
 	for _, p := range found {
 		findings = append(findings, s.provider(ctx, p)...)
@@ -40,6 +45,9 @@ func (s Subject) providers(ctx context.Context) (findings []api.Finding) {
 }
 
 func (s Subject) provider(ctx context.Context, p provider.Found) []api.Finding {
+	if p.Login == agentkit.LoggedOutLogin {
+		return s.loggedOut(p)
+	}
 	if p.Problem != "" {
 		return Diagnose(p.Name, p.Problem, fmt.Sprintf("check that it works in a terminal, and [provider.%s] in config.toml", p.Name))
 	}
@@ -74,8 +82,7 @@ func (s Subject) payer(p provider.Found) string {
 	case api.MeteredCost:
 		return fmt.Sprintf("billed by use, up to $%.2f a day", s.Config.Budget.Daily)
 	}
-	key := map[api.ProviderType]string{api.Claude: "ANTHROPIC_API_KEY", api.Codex: "OPENAI_API_KEY"}[p.Type]
-	if key != "" && environ.Get(s.CallerEnv, key) != "" {
+	if key := s.strayKey(p); key != "" {
 		return fmt.Sprintf("your subscription pays (your %s is not passed on)", key)
 	}
 	return "your subscription pays"

@@ -141,7 +141,7 @@ func ask(name string, settings config.Provider, env []string) Found {
 	case err != nil:
 		found.Problem = err.Error()
 	case profile.Login == agentkit.LoggedOutLogin:
-		found.Problem = fmt.Sprintf("not logged in; run `%s` in a terminal and log in", settings.Type)
+		found.Problem = fmt.Sprintf("not logged in; run `%s` in a terminal and log in, or `eki doctor` if you have", settings.Type)
 	}
 	return found
 }

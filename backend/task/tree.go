@@ -15,6 +15,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/git"
+	"eki/backend/machine"
 	"eki/backend/proc"
 )
 
@@ -43,8 +44,8 @@ type treeRecord struct {
 
 // TreeOf describes a task's worktree, which need not exist. A nil env is this process's own.
 func TreeOf(home config.Home, t api.Task, env []string) (*Tree, error) {
-	if _, err := os.ReadDir(t.Repo); errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("eki may not read %s; on macOS, allow it in System Settings, Privacy & Security, Files & Folders", t.Repo)
+	if err := machine.CheckFolder(t.Repo); errors.Is(err, machine.ErrKeptOut) {
+		return nil, err
 	}
 	user, ok := git.Locate(t.Repo)
 	if !ok || user.Root != t.Repo {

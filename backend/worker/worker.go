@@ -186,7 +186,10 @@ func (a *attempt) note(format string, args ...any) {
 }
 
 func (a *attempt) checkFolder() error {
-	if _, err := os.Stat(a.run.Dir); err != nil {
+	switch err := machine.CheckFolder(a.run.Dir); {
+	case errors.Is(err, machine.ErrKeptOut):
+		return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)
+	case err != nil:
 		return fmt.Errorf("cannot work in the run's folder (%w); restore it, then `eki retry %s`", err, a.run.ID)
 	}
 	return nil

@@ -74,6 +74,7 @@ func TestNothingInstalledAndThenABrokenConfig(t *testing.T) {
 func TestEveryFaultIsNamedAtOnce(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
+	r.Env = append(r.Env, "ANTHROPIC_API_KEY=sk-stray")
 	r.Must("pause")
 	r.Sh("mkdir gone; cd gone; eki run -d -- true; rmdir ../gone")
 	r.Link("claude", rig.Value(t)(tools.Path("claude")))
@@ -84,7 +85,7 @@ func TestEveryFaultIsNamedAtOnce(t *testing.T) {
 	r.Config("[provider.wrong]\ntype = 'openai'\nurl = '" + r.Model.URL + "/elsewhere'")
 	expect(r,
 		[3]string{"engine", "warning", "eki resume"},
-		[3]string{"claude", "fault", "not logged in FIX run `claude`"},
+		[3]string{"claude", "fault", "not logged in FIX run `claude` in a terminal and log in, or set key_command"},
 		[3]string{"codex", "fault", "not on PATH FIX install it"},
 		[3]string{"paid", "fault", "FIX set price_in"},
 		[3]string{"wrong", "fault", "FIX check the provider's url"},
