@@ -42,6 +42,7 @@ type Settings struct {
 	Key     string   // API key, if one is needed; never written to a file
 	Model   string   // empty lets the adapter choose
 	Context int      // tokens; 0 asks the server
+	Probed  Profile  // servers: what a recent Probe found, so that Run need not ask again; may be empty
 }
 
 // Login is who pays for a program's work.
@@ -63,4 +64,6 @@ type Profile struct {
 	Loaded  bool   `json:"loaded,omitempty"` // the model is in memory
 	Remote  bool   `json:"remote,omitempty"` // served from elsewhere, whatever the address says
 	Bytes   int64  `json:"bytes,omitempty"`  // size of the weights; 0 is unknown
+
+	Software string `json:"software,omitempty"` // behind an OpenAI-compatible address
 }

@@ -65,6 +65,7 @@ func probe(ctx context.Context, url string) Server {
 	if err != nil {
 		return Server{}
 	}
+	profile.Software = string(software)
 	server := Server{Name: string(software), Type: "openai", URL: url, Profile: profile}
 	if software == openai.Ollama {
 		server.Type = "ollama"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"eki/agentkit"
 	"eki/agentkit/internal/chat"
@@ -30,6 +31,7 @@ type listing struct {
 
 type entry struct {
 	Name       string `json:"name"`
+	Digest     string `json:"digest"`
 	Size       int64  `json:"size"`
 	RemoteHost string `json:"remote_host"`
 	Context    int    `json:"context_length"`
@@ -51,8 +53,8 @@ func (s server) choose(ctx context.Context) (model, error) {
 		return model{}, err
 	}
 	for _, candidate := range s.candidates(installed, loaded) {
-		var shown details
-		if _, err := s.client.Query(ctx, "/api/show", map[string]string{"model": candidate.Name}, &shown); err != nil {
+		shown, err := s.show(ctx, candidate)
+		if err != nil {
 			if chat.Ended(err).End == agentkit.Failed {
 				continue // one damaged model does not hide the others
 			}
@@ -67,6 +69,30 @@ func (s server) choose(ctx context.Context) (model, error) {
 		return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no chat model %q; run `ollama pull %s`", s.client.URL, name, name)
 	}
 	return model{}, chat.Fail(agentkit.Failed, "Ollama at %s has no local chat model; install one with `ollama pull MODEL`", s.client.URL)
+}
+
+// shownByDigest spares Ollama reading a model's file again for each probe.
+var shownByDigest sync.Map
+
+func (s server) show(ctx context.Context, e entry) (shown details, err error) {
+	if kept, ok := shownByDigest.Load(e.Digest); ok {
+		return kept.(details), nil
+	}
+	if _, err = s.client.Query(ctx, "/api/show", map[string]string{"model": e.Name}, &shown); err == nil && e.Digest != "" {
+		shownByDigest.Store(e.Digest, shown)
+	}
+	return shown, err
+}
+
+// recall is choose, but after a probe it asks only what context the model is loaded with.
+func (s server) recall(ctx context.Context) (model, error) {
+	if s.settings.Probed.Context == 0 {
+		return s.choose(ctx)
+	}
+	var loaded listing
+	_, err := s.client.Query(ctx, "/api/ps", nil, &loaded)
+	running, _ := loaded.find(s.settings.Probed.Model)
+	return model{s.settings.Probed, running.Context}, err
 }
 
 // candidates lists loaded models first, and otherwise keeps Ollama's order, the newest first.

@@ -38,7 +38,7 @@ func (s server) Probe(ctx context.Context) (agentkit.Profile, error) {
 // Run starts with the context that the model already has, as changing it reloads the model,
 // and widens it for as long as Ollama says that the request or the reply does not fit.
 func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
-	m, err := s.choose(ctx)
+	m, err := s.recall(ctx)
 	if err != nil {
 		return chat.Stopped(ctx, err)
 	}

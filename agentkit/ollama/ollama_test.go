@@ -75,3 +75,18 @@ func FuzzStream(f *testing.F) {
 		}
 	})
 }
+
+func TestAModelsFileIsReadOnce(t *testing.T) {
+	const installed = `{"name":"m","digest":"0123"}`
+	probed, err := New(agentkit.Settings{URL: library(t, installed, ``, "").URL}).Probe(t.Context())
+	server := library(t, installed, `{"name":"m","context_length":6000}`, whole)
+	again, _ := New(agentkit.Settings{URL: server.URL}).Probe(t.Context())
+	if err != nil || again.Context != 8192 || server.Posted("/api/show") != "" {
+		t.Errorf("probed %+v (%v), then %+v", probed, err, again)
+	}
+	server = library(t, ``, `{"name":"m","context_length":6000}`, whole)
+	turn := chattest.Run(t, New(agentkit.Settings{URL: server.URL, Probed: probed}), agentkit.Request{Prompt: "q"})
+	if turn.Answer != "hi" || !strings.Contains(server.Posted("/api/chat"), `"num_ctx":6000`) {
+		t.Errorf("got %+v for %s", turn, server.Posted("/api/chat"))
+	}
+}

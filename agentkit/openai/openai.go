@@ -38,14 +38,20 @@ func Identify(ctx context.Context, settings agentkit.Settings) (Software, agentk
 }
 
 func (s server) Probe(ctx context.Context) (agentkit.Profile, error) {
-	_, profile, err := Identify(ctx, s.settings)
+	software, profile, err := Identify(ctx, s.settings)
+	if err == nil {
+		profile.Software = string(software)
+	}
 	return profile, err
 }
 
 func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
-	software, model, err := s.inspect(ctx)
-	if err != nil {
-		return chat.Stopped(ctx, err)
+	software, model := Software(s.settings.Probed.Software), s.settings.Probed
+	if software == "" {
+		var err error
+		if software, model, err = s.inspect(ctx); err != nil {
+			return chat.Stopped(ctx, err)
+		}
 	}
 	if software == Ollama {
 		return ollama.New(s.settings).Run(ctx, req, emit)

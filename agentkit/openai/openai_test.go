@@ -136,3 +136,13 @@ func TestSchemaAnswersAreJSON(t *testing.T) {
 		t.Errorf("prose gave %+v", turn.Result)
 	}
 }
+
+func TestAProbedServerIsAskedOnlyForTheAnswer(t *testing.T) {
+	server := chattest.Serve(t, map[string]chattest.Reply{
+		"/v1/chat/completions": {Body: `data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"},
+	})
+	settings := agentkit.Settings{URL: server.URL, Probed: agentkit.Profile{Software: string(Other), Model: "m"}}
+	if turn := chattest.Run(t, New(settings), agentkit.Request{Prompt: "q"}); turn.Answer != "hi" {
+		t.Errorf("got %+v", turn)
+	}
+}

@@ -32,7 +32,7 @@ func Open(ctx context.Context, target store.Target, settings config.Provider, en
 	}
 	return adapter(target.Type, agentkit.Settings{
 		Command: target.Command, URL: target.URL, Model: target.Model,
-		Env: env, Key: key, Context: settings.Context,
+		Env: env, Key: key, Context: settings.Context, Probed: target.Probed,
 	}), nil
 }
 

@@ -151,7 +151,7 @@ func describe(name string, settings config.Provider, profile agentkit.Profile) F
 	target := store.Target{Type: settings.Type, Cost: cost, Command: settings.Command, URL: settings.URL, Model: settings.Model}
 	if !settings.Type.IsProgram() {
 		// The model that routing judged is the one that answers.
-		target.Model = cmp.Or(settings.Model, profile.Model)
+		target.Model, target.Probed = cmp.Or(settings.Model, profile.Model), profile
 	}
 	profile.Context, profile.Vision = cmp.Or(settings.Context, profile.Context), settings.Vision || profile.Vision
 	return Found{Provider: api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, Target: target}

@@ -78,6 +78,7 @@ type Target struct {
 	Command string           `json:"command,omitempty"`
 	URL     string           `json:"url,omitempty"`
 	Model   string           `json:"model,omitempty"`
+	Probed  agentkit.Profile `json:"probed,omitzero"`   // a server's own account of its model
 	Ceiling float64          `json:"ceiling,omitempty"` // the run's dollars at which a metered turn stops
 }
 
