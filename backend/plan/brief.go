@@ -36,7 +36,7 @@ func (b Brief) Render() string {
 
 func (b Brief) renderOwn() string {
 	return "# " + oneLine(b.Title) + "\n\n" +
-		fieldLine("after", strings.Join(b.After, ", ")) + fieldLine("must not", oneLine(b.MustNot)) + checkLine(b.Check) +
+		fieldLine("after", strings.Join(b.After, ", ")) + mustNotLine(b.MustNot) + checkLine(b.Check) +
 		section("What done means", b.Done)
 }
 
@@ -48,6 +48,11 @@ func (b Brief) renderShared() string {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func fieldLine(name, value string) string { return strings.TrimSpace(name+": "+value) + "\n" }
+
+// mustNotLine keeps the text from starting another label, or a comment that would hide the check below it.
+func mustNotLine(text string) string {
+	return fieldLine("must not", strings.ReplaceAll(labelName().ReplaceAllString(oneLine(text), `$1\$2`), "<!--", `<!\--`))
+}
 
 // checkLine fences a command that would not be read back as it is from one line.
 func checkLine(check string) string {
@@ -87,18 +92,11 @@ func inert(text string) string {
 		return text
 	}
 	for _, l := range d.labels {
-		if l.isField() {
-			d.escapeLabel(l)
+		if l.isField() && !l.loose {
+			d.lines[l.start] = escapeLabels(d.lines[l.start])
 		}
 	}
 	return strings.Join(d.lines[1:], "\n") + d.closer()
-}
-
-// escapeLabel turns a label into prose that looks the same when rendered.
-func (d *document) escapeLabel(l label) {
-	line := d.lines[l.start]
-	colon := strings.IndexAny(line, ":：")
-	d.lines[l.start] = line[:colon] + `\` + line[colon:]
 }
 
 // closer is the line that ends a fence or comment left open at the end of the document, or nothing.
@@ -133,16 +131,24 @@ func ParseBrief(data []byte) (Fields, string, error) {
 	if err != nil {
 		return Fields{}, "", err
 	}
-	fields := Fields{Check: valueOf(d.labels, checkLabel), MustNot: valueOf(d.labels, mustNotLabel)}
 	if len(d.root.children) == 0 || !d.root.children[0].isHeading() || d.root.children[0].text == "" {
 		return Fields{}, "", d.place(0).errorf("there is no title; start the file with a line such as \"# Add the locale table\"")
 	}
-	fields.Title = oneLine(d.root.children[0].text)
-	for _, l := range d.labels {
-		if l.kind != afterLabel || isNone(l.value) {
+	title := d.root.children[0]
+	header := span{title.body, title.end}
+	if at := slices.IndexFunc(title.children, (*node).isHeading); at >= 0 {
+		header.end = title.children[at].start
+	}
+	// Below the header is the plan's own text, in which only a plain label can be the user's.
+	labels := slices.DeleteFunc(d.labels, func(l label) bool {
+		return (l.start < header.start || l.start >= header.end) && (l.loose || !l.isField())
+	})
+	fields := Fields{Title: oneLine(title.text), Check: valueOf(labels, checkLabel), MustNot: valueOf(labels, mustNotLabel)}
+	for _, l := range labels {
+		if l.kind != afterLabel && l.kind != dependsLabel || isNone(l.value) {
 			continue
 		}
-		for _, id := range strings.FieldsFunc(strings.ToLower(l.value), isIDSeparator) {
+		for _, id := range strings.FieldsFunc(strings.ToLower(narrow(l.value)), isIDSeparator) {
 			if id != "and" && !slices.Contains(fields.After, id) {
 				fields.After = append(fields.After, id)
 			}

@@ -54,7 +54,7 @@ func command(value string) string {
 		return ""
 	}
 	if !strings.HasPrefix(value, "`") {
-		return script(value)
+		return script(strings.TrimPrefix(value, "$ "))
 	}
 	var commands []string
 	previousEnd := 0

@@ -9,10 +9,10 @@ import (
 // readDiagrams takes the order from a waves block or a Mermaid graph under a heading about dependencies.
 // They are drawn more loosely than labels are written, so one that does not fit is set aside, not refused.
 func (r *reading) readDiagrams(names directory, all []edges) {
-	if r.Format == Folder || r.Format == Eki || r.Level == Whole {
+	d := r.units[0].doc
+	if r.Format == Folder || d.stagedSections().tasks != nil {
 		return
 	}
-	d := r.units[0].doc
 	for _, l := range d.literals {
 		var drawn map[int][]int
 		switch {

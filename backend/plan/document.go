@@ -2,6 +2,7 @@ package plan
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -63,7 +64,7 @@ type literal struct {
 	within    *node
 }
 
-// document is one Markdown file as an outline. Quotes, code and comments are not part of the outline.
+// document is one Markdown file as an outline. Quotes, code and comments hold no nodes.
 type document struct {
 	name     string
 	lines    []string
@@ -83,8 +84,36 @@ func readDocument(name string, data []byte) (*document, error) {
 }
 
 func parseDocument(name, decoded string) (*document, error) {
-	d := &document{name: name, lines: strings.Split(decoded, "\n")}
-	m, err := parseMarkdown(name, d.lines)
+	lines := strings.Split(decoded, "\n")
+	return newDocument(name, lines, lines)
+}
+
+// withBoldHeadings reads the document again, taking bold lines such as "**2. Title**" for headings.
+func (d *document) withBoldHeadings() (*document, error) {
+	meant := slices.Clone(d.lines)
+	for i, line := range meant {
+		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") {
+			continue
+		}
+		switch n := (&node{level: 1, text: strings.TrimSpace(line)}); {
+		case isTasksHeading(n) || isDecisionsHeading(n):
+			meant[i] = "## " + line
+		case isPhase(n) && !n.name().isTask():
+			meant[i] = "##### " + line
+		case n.name().key != "":
+			meant[i] = "###### " + line
+		}
+	}
+	if slices.Equal(meant, d.lines) {
+		return d, nil
+	}
+	return newDocument(d.name, d.lines, meant)
+}
+
+// newDocument finds the structure of lines in their counterparts in meant.
+func newDocument(name string, lines, meant []string) (*document, error) {
+	d := &document{name: name, lines: lines}
+	m, err := parseMarkdown(name, meant)
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +147,9 @@ func (o outliner) blocks(container ast.Node, owner *node) {
 				continue
 			}
 			current = o.heading(block, lines.start, current)
+			o.readHeading(block, current)
+		case *ast.Blockquote:
+			o.readQuote(block, current)
 		case *ast.List:
 			for item := block.FirstChild(); item != nil; item = item.NextSibling() {
 				o.item(item, o.extent(item, lines.end), current)

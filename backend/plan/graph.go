@@ -35,12 +35,16 @@ func (r *reading) link() error {
 			return tooDense(u.place())
 		}
 	}
-	r.readDiagrams(names, all)
+	if r.Level != Whole {
+		r.readBlocks(names, all)
+		r.readDiagrams(names, all)
+	}
 	order, cycle := Order(len(all), func(i int) []int { return all[i].after })
 	if cycle != nil {
 		return r.cycleError(cycle, all)
 	}
 	r.complete(order, all)
+	r.noteProse(names)
 	return nil
 }
 
@@ -64,7 +68,7 @@ func (r *reading) checkOwnKeys() error {
 func (u *unit) references() (refs []reference) {
 	for _, l := range u.labels {
 		if l.kind == afterLabel || l.kind == dependsLabel {
-			refs = append(refs, reference{u.doc.place(l.start), l.value, l.kind == afterLabel, !l.atMargin && u.isStep(l.within)})
+			refs = append(refs, reference{u.doc.place(l.start), l.value, l.kind == afterLabel, l.tentative, !l.atMargin && u.isStep(l.within)})
 		}
 	}
 	refs = append(refs, u.asides(u.node)...)
@@ -89,12 +93,15 @@ func (u *unit) isStep(n *node) bool {
 
 // asides finds remarks such as "(depends on T012)" in a node's first line.
 func (u *unit) asides(n *node) (refs []reference) {
+	if m := findEdgeTail(n.name().title); m != nil {
+		refs = append(refs, reference{u.doc.place(n.start), m[2] + m[4], false, true, n != u.node})
+	}
 	if !strings.ContainsAny(n.text, "([") {
-		return nil
+		return refs
 	}
 	for _, m := range edgeAside().FindAllStringSubmatch(codeSpan().ReplaceAllString(n.text, ""), 4) {
 		if isProse := strings.EqualFold(m[1]+m[2], "after") && !strings.ContainsAny(m[3], "0123456789"); !isProse {
-			refs = append(refs, reference{u.doc.place(n.start), m[3], strings.EqualFold(m[1]+m[2], "after:"), n != u.node})
+			refs = append(refs, reference{u.doc.place(n.start), m[3], strings.EqualFold(m[1]+m[2], "after:"), false, n != u.node})
 		}
 	}
 	return refs
@@ -120,6 +127,9 @@ func (r *reading) edgesOf(i int, names directory) (e edges, _ error) {
 			named = true
 			e.add(i, t, ref.ofStep)
 		})
+		if err != nil && ref.tentative {
+			outside, err = ref.text, nil
+		}
 		switch {
 		case r.units[i].skip != "": // a finished task may well name tasks that have since been deleted
 		case err != nil:
@@ -138,6 +148,27 @@ func (r *reading) edgesOf(i int, names directory) (e edges, _ error) {
 	}
 	e.after, e.lifted = distinct(e.after), distinct(e.lifted)
 	return e, nil
+}
+
+// readBlocks adds the edges that are stated on the parent. They add to the order of the file, as other parents may not say so.
+func (r *reading) readBlocks(names directory, all []edges) {
+	for i, u := range r.units {
+		for _, l := range u.labels {
+			if l.kind != blocksLabel || u.isStep(l.within) {
+				continue
+			}
+			_, err := names.resolve(reference{Place: u.doc.place(l.start), text: l.value}, func(t *target) {
+				for _, child := range t.units {
+					if child != i && !slices.Contains(all[child].after, i) {
+						all[child].after, all[child].at = append(all[child].after, i), u.doc.place(l.start)
+					}
+				}
+			})
+			if err != nil && u.skip == "" {
+				r.note(u.doc.place(l.start), "%q names a task that is not in this plan", clip(l.value, 60))
+			}
+		}
+	}
 }
 
 func distinct(units []int) []int {

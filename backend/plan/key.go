@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -17,10 +18,13 @@ const (
 
 var (
 	wordKey   = pattern(`(?i)^(` + taskWords + `|` + phaseWords + `)\s*#?((?:[a-z]{1,3}-?)?` + number + `[a-z]?)(?:` + separator + `|\s+|$)`)
+	letterKey = pattern(`^((?i:` + taskWords + `|` + phaseWords + `)) +([A-Z]|[IVX]{2,5})(?:` + separator + `|$)`)
+	listKey   = pattern(`^[(\[]?([A-Za-z]\d{0,3}|[IVX]{2,5}|[ivx]{2,5}|\d{1,4})(?:[.):\]]| [-–—]) +`)
 	codeKey   = pattern(`(?i)^\[?(t\d{1,6}[a-z]?|[a-z]{1,8}-\d{1,6}[a-z]?)(\]:?\s*|` + separator + `|\s+|$)`)
 	numberKey = pattern(`(?i)^#?(` + number + `[a-z]?)(` + separator + `|\s+|$)`)
 	taskWord  = pattern(`(?i)^(?:` + taskWords + `)$`)
 	edgeAside = pattern(`(?i)\s*[(\[](depends on|blocked by|after)(:?)\s*([^()\[\]]*)[)\]]`)
+	edgeTail  = pattern(`(?i)\s(?:[-–—] (after|depends on|blocked by) (` + idList + `)|(?-i:(after|depends on|blocked by)): (.+))$`)
 	adviceTag = pattern(`^(?:\[(?:P|p|[Uu][Ss]\d+)\]\s*)+`)
 )
 
@@ -54,6 +58,46 @@ func cutName(text string, isHeading bool) name {
 	text = strings.TrimLeftFunc(plain(clip(text, longest)), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || unicode.IsMark(r)
 	})
+	n := cutKey(narrow(text), isHeading)
+	runes := []rune(text)
+	n.title = string(runes[len(runes)-utf8.RuneCountInString(n.title):])
+	return n
+}
+
+// narrow turns full-width letters, digits and punctuation into ASCII, one for one.
+func narrow(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '！' && r <= '～' {
+			return r - '！' + '!'
+		}
+		if r == '\u3000' {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// takeLetters makes ids of marks such as "A." and "(1)" if every node has its own. On one alone, as in "S3: Upload", it is part of the title.
+func takeLetters(nodes []*node) {
+	names, seen := make([]name, len(nodes)), map[string]bool{}
+	for i, n := range nodes {
+		m := listKey().FindStringSubmatch(n.name().title)
+		if m == nil || n.name().key != "" || seen[m[1]] || len(nodes) == 1 {
+			return
+		}
+		names[i], seen[m[1]] = name{key: m[1], title: n.name().title[len(m[0]):]}, true
+	}
+	for i, n := range nodes {
+		n.named = &names[i]
+	}
+}
+
+func cutKey(text string, isHeading bool) name {
+	if isHeading {
+		if m := letterKey().FindStringSubmatch(text); m != nil {
+			return name{strings.ToLower(m[1]), m[2], text[len(m[0]):]}
+		}
+	}
 	if !strings.ContainsAny(clip(text, 24), "0123456789") {
 		return name{title: text}
 	}
@@ -109,6 +153,12 @@ func tidyTitle(title string) string {
 			return aside
 		})
 	}
+	if prose, labels := cutLabels(title); prose != "" && slices.ContainsFunc(labels, label.isSetting) {
+		title = prose
+	}
+	if m := findEdgeTail(title); m != nil {
+		title = trimSeparator(strings.TrimSuffix(title, m[0]))
+	}
 	title = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -116,6 +166,14 @@ func tidyTitle(title string) string {
 		return r
 	}, title)
 	return clip(oneLine(norm.NFC.String(title)), longest)
+}
+
+// findEdgeTail matches the end of a title such as "Menu — after 1" or "Menu after: Table".
+func findEdgeTail(title string) []string {
+	if !strings.ContainsAny(title, ":-–—") {
+		return nil
+	}
+	return edgeTail().FindStringSubmatch(title)
 }
 
 // sameKey gives the form in which T012 and t12, or US-001 and US1, are equal.
@@ -135,7 +193,7 @@ func sameKey(key string) string {
 
 // sameTitle gives the form in which titles that differ in case, spacing and punctuation are equal.
 func sameTitle(title string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(title)), func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFKC.String(title)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '+' && r != '#'
 	}), " ")
 }

@@ -12,6 +12,7 @@ type labelKind int
 const (
 	afterLabel   labelKind = iota + 1 // eki's own word, so everything in it must name a task
 	dependsLabel                      // other people's words, which come with prose attached
+	blocksLabel                       // the same, said from the other end
 	checkLabel
 	mustNotLabel
 	statusLabel
@@ -23,61 +24,21 @@ const (
 // label is a line such as "after: 1", with the list or fence that continues it.
 type label struct {
 	span
-	kind     labelKind
-	value    string
-	within   *node
-	atMargin bool // not indented
+	kind      labelKind
+	value     string
+	within    *node
+	atMargin  bool // not indented
+	inLine    bool // something stands before it on its line
+	tentative bool // it may be prose, so an unknown id in it is no error
+	loose     bool // not plainly "name: value" at the start of a line
 }
+
+// isSetting says whether the label is surely meant for eki, and so is no part of a title.
+func (l label) isSetting() bool { return l.isField() || l.kind == dependsLabel }
 
 // isField says whether task.md has a line of its own for this label.
 func (l label) isField() bool {
 	return l.kind == afterLabel || l.kind == checkLabel || l.kind == mustNotLabel
-}
-
-func kindOfLabel(name string) labelKind {
-	switch strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" \t*_-", r) }), "") {
-	case "after":
-		return afterLabel
-	case "dependson", "depends", "dependencies", "dependency", "deps", "blockedby", "requires", "prerequisites", "prerequisite":
-		return dependsLabel
-	case "check":
-		return checkLabel
-	case "mustnot":
-		return mustNotLabel
-	case "status":
-		return statusLabel
-	case "id":
-		return idLabel
-	case "title":
-		return titleLabel
-	case "before":
-		return beforeLabel
-	}
-	return 0
-}
-
-// parseLabel reads "name: value", however the name or the whole line is emphasised.
-func parseLabel(line string) (label, bool) {
-	const longestName = 32
-	head := line[:min(len(line), longestName)]
-	colon := strings.IndexAny(head, ":：")
-	if colon < 0 {
-		return label{}, false
-	}
-	kind := kindOfLabel(head[:colon])
-	if kind == 0 {
-		return label{}, false
-	}
-	value := strings.TrimPrefix(strings.TrimPrefix(line[colon:], ":"), "：")
-	name := strings.TrimLeft(head[:colon], "*_")
-	if mark := head[:colon-len(name)]; mark != "" && !strings.HasSuffix(strings.TrimSpace(name), mark) {
-		if after, closed := strings.CutPrefix(value, mark); closed {
-			value = after
-		} else {
-			value = strings.TrimSuffix(value, mark)
-		}
-	}
-	return label{kind: kind, value: withoutComments(value)}, true
 }
 
 func (o outliner) holdsOnlyLabels(block ast.Node) bool {
@@ -93,16 +54,18 @@ func (o outliner) holdsOnlyLabels(block ast.Node) bool {
 func (o outliner) readLabels(block ast.Node, within *node) bool {
 	before, previous, inComment := len(o.labels), "", false
 	for number, line := range o.prose(block) {
-		l, isLabel := parseLabel(line)
+		_, labels := cutLabels(line)
 		var last *label
 		if len(o.labels) > before && o.labels[len(o.labels)-1].end == number {
 			last = &o.labels[len(o.labels)-1]
 		}
 		switch {
-		case isLabel && !inComment && !isWrappedSentence(previous, last):
-			l.span, l.within = span{number, number + 1}, within
-			l.atMargin = strings.HasPrefix(o.tree.source[o.tree.starts[number]:], line)
-			o.labels = append(o.labels, l)
+		case len(labels) > 0 && !inComment && (last != nil || !continuesSentence(previous, line, labels[0])):
+			for _, l := range labels {
+				l.span, l.within, l.loose = span{number, number + 1}, within, l.loose || block.Kind() == ast.KindHeading && within.start == number || isQuoted(block)
+				l.atMargin = strings.HasPrefix(o.tree.source[o.tree.starts[number]:], line)
+				o.labels = append(o.labels, l)
+			}
 		case last != nil && last.wrapsOnto(line):
 			last.value += " " + line
 			last.end++
@@ -125,10 +88,49 @@ func (o outliner) readLabels(block ast.Node, within *node) bool {
 	return true
 }
 
-// isWrappedSentence spots prose such as "run the\ncheck: it must pass", where a line only happens to start with a label.
-func isWrappedSentence(previous string, last *label) bool {
+func isQuoted(block ast.Node) bool {
+	for ; block != nil; block = block.Parent() {
+		if block.Kind() == ast.KindBlockquote {
+			return true
+		}
+	}
+	return false
+}
+
+// readQuote takes the labels from a quote, which holds no tasks.
+func (o outliner) readQuote(block ast.Node, within *node) {
+	for inner := block.FirstChild(); inner != nil; inner = inner.NextSibling() {
+		if inner.Kind() == ast.KindParagraph || inner.Kind() == ast.KindTextBlock {
+			o.readLabels(inner, within)
+		}
+		o.readQuote(inner, within)
+	}
+}
+
+// readHeading takes the labels from a heading's line, or from below one such as "Blocked by".
+func (o outliner) readHeading(block ast.Node, n *node) {
+	prose, labels := cutLabels(n.text)
+	switch next := block.NextSibling(); {
+	case prose != "" && len(labels) > 0, len(labels) == 1 && isIDList(labels[0].value):
+		o.readLabels(block, n)
+	case next != nil && kindOfLabel(strings.TrimSuffix(clip(n.text, 32), ":")) == dependsLabel:
+		l := label{span: span{n.start, n.body}, kind: dependsLabel, within: n, atMargin: true, loose: true, tentative: true}
+		if next.Kind() == ast.KindParagraph {
+			l.value = o.words(next)
+		}
+		o.continueLabel(&l, next)
+		o.labels = append(o.labels, l)
+	}
+}
+
+// fullLine is the length past which a line may have been wrapped.
+const fullLine = 55
+
+// continuesSentence spots prose such as "run the\ncheck: it must pass" or "give up\nafter 3.", where a line only happens to start like a label.
+func continuesSentence(previous, line string, l label) bool {
 	word := previous[strings.LastIndexByte(previous, ' ')+1:]
-	return last == nil && (word == "the" || word == "an" || word == "this" || word == "and" || word == "to")
+	wrapped := len(previous) > fullLine && !strings.ContainsAny(word, ".:!?") && !strings.ContainsAny(line, ":：")
+	return !l.inLine && (wrapped || leadsOn(previous))
 }
 
 // maxLabelLines bounds a label, whose value is copied for each line that is added to it.
@@ -136,7 +138,6 @@ const maxLabelLines = 200
 
 // wrapsOnto says whether the label is a sentence that ran out of room.
 func (l *label) wrapsOnto(line string) bool {
-	const fullLine = 55
 	unfinished := l.end-l.start < maxLabelLines && l.value != "" && !strings.HasSuffix(l.value, ".") && !strings.HasPrefix(line, "**")
 	return unfinished && (l.kind == dependsLabel && len(l.value) > fullLine || l.kind == mustNotLabel && line != "" && line[0] >= 'a' && line[0] <= 'z' && len(l.value) > fullLine/2)
 }
@@ -170,7 +171,7 @@ func (o outliner) continueLabel(l *label, next ast.Node) {
 	case *ast.List:
 		for item := next.FirstChild(); item != nil && item.ChildCount() == 1; item = item.NextSibling() {
 			words := o.words(item.FirstChild())
-			if _, isLabel := parseLabel(words); isLabel || words == "" || hasBox(words) {
+			if _, isLabel := parseLabel(words); isLabel || words == "" || hasBox(words) || l.kind == checkLabel && soundsLikeProse().MatchString(clip(words, 20)) {
 				break
 			}
 			parts = append(parts, words)
@@ -205,7 +206,7 @@ func (d *document) labelsIn(s span) []label {
 func (d *document) labelsOf(n *node) (labels []label) {
 	before := false
 	for _, l := range d.labelsIn(n.span) {
-		if l.kind != afterLabel || !before {
+		if l.kind != afterLabel && (l.kind != dependsLabel || !l.inLine) || !before {
 			labels = append(labels, l)
 		}
 		before = l.kind == beforeLabel

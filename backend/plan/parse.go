@@ -84,8 +84,13 @@ func (r *reading) readFile(source Source, level Level) error {
 	if err := d.checkNothingHidden(); err != nil {
 		return err
 	}
-	found := d.detect(source.Path).at(d, level)
-	if len(found.units) == 0 {
+	found := d.detect(source.Path)
+	if found.format == Checklist {
+		if bold, err := d.withBoldHeadings(); err == nil && bold != d && bold.detect(source.Path).level == Sections {
+			d, found = bold, bold.detect(source.Path)
+		}
+	}
+	if found = found.at(d, level); len(found.units) == 0 {
 		return Place{File: d.name}.errorf("there are no tasks in it. Add headings such as \"### 1. Title\" under \"## Tasks\", " +
 			"or \"- [ ]\" items, or have them written with eki stage")
 	}
@@ -108,6 +113,7 @@ func (r *reading) readFile(source Source, level Level) error {
 func (r *reading) gather(d *document, nodes []*node) error {
 	var last *unit
 	open := 0
+	takeLetters(nodes)
 	for _, n := range nodes {
 		u := &unit{doc: d, node: n, name: n.name(), labels: d.labelsOf(n)}
 		u.name.title = tidyTitle(u.name.title)
@@ -181,7 +187,7 @@ func (r *reading) body(u *unit, shared shared) string {
 		}
 	}
 	for _, l := range u.labels {
-		if l.isField() || l.kind == statusLabel && !isOnBox(l) {
+		if !l.inLine && (l.isField() || l.kind == statusLabel && !isOnBox(l)) {
 			drop(l.span)
 		}
 	}

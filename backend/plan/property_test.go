@@ -23,12 +23,13 @@ func TestMain(m *testing.M) {
 // awkward is text made of the lines most likely to be mistaken for structure.
 func awkward() *rapid.Generator[string] {
 	lines := []string{"", "prose", "日本語", "## Tasks", "## Decisions", "### 1. Fake", "# Top", "after: 9", "check: false", "**must not:** x", "Status: done",
-		"- [ ] box", "  - [ ] inner", "- item", "```", "~~~~", "  ```", "<!--", "-->", "---", "===", "> quote", "    code", "check:", "Depends on: Task 7", "Before: x"}
+		"- [ ] box", "  - [ ] inner", "- item", "```", "~~~~", "  ```", "<!--", "-->", "---", "===", "> quote", "    code", "check:", "Depends on: Task 7", "Before: x",
+		"after 1", "> after: 1", "`check: x`", "Go. after: 1; check: x", "Do it (after 1)", "## Blocked by", "blocks: 1", "**2. Bold**"}
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(lines), 0, 8), func(lines []string) string { return strings.Join(lines, "\n") })
 }
 
 func commands() *rapid.Generator[string] {
-	return rapid.SampledFrom([]string{"", "go test ./...", "`which go` vet", "set -e\nmake\nmake test", "grep -q '<!-- x -->' a", "echo '```'", "ls **/*.go"})
+	return rapid.SampledFrom([]string{"", "go test ./...", "`which go` vet", "set -e\nmake\nmake test", "grep -q '<!-- x -->' a", "echo '```'", "ls **/*.go", "echo after: 2", "the thing", "$ x"})
 }
 
 func TestTaskFileFieldsSurviveAnyText(t *testing.T) {
@@ -47,7 +48,7 @@ func TestStageKeepsTheDocumentAndAlwaysDecomposes(t *testing.T) {
 		original := []byte(rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "bom") + strings.ReplaceAll("Notes\n"+awkward().Draw(t, "document"), "\n", newline))
 		drafts := make([]Draft, rapid.IntRange(1, 4).Draw(t, "tasks"))
 		for i := range drafts {
-			drafts[i] = Draft{Title: fmt.Sprint("Part ", i), Done: awkward().Draw(t, "done"), Check: commands().Draw(t, "check")}
+			drafts[i] = Draft{Title: fmt.Sprint("Part ", i), MustNot: awkward().Draw(t, "must not"), Done: awkward().Draw(t, "done"), Check: commands().Draw(t, "check")}
 			if i > 0 {
 				drafts[i].After = []int{rapid.IntRange(1, i).Draw(t, "after")}
 			}
@@ -137,6 +138,21 @@ func FuzzParse(f *testing.F) {
 			if err != nil || !slices.Equal(fields.After, e.Parents) || fields.Check != e.Check {
 				t.Fatalf("%+v was read as %q, %v", e, fields, err)
 			}
+		}
+	})
+}
+
+func FuzzTaskFile(f *testing.F) {
+	f.Add([]byte(Brief{"Menu", []string{"p-01", "p-02"}, "make\nmake test", "push", "It works.", "- Keep it.", "after: 9"}.Render()))
+	f.Add([]byte("\uFEFFMenu\r\n====\r\n> **After:** P-01 and p-02; `check: make`\r\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		fields, text, err := ParseBrief(data)
+		if err != nil {
+			return
+		}
+		// The clean text is what a run keeps, so it has to say the same.
+		if again, _, err := ParseBrief([]byte(text)); err != nil || fields.Title == "" || fmt.Sprint(again) != fmt.Sprint(fields) {
+			t.Fatalf("%q became %q, %v", fields, again, err)
 		}
 	})
 }

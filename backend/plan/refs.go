@@ -73,8 +73,9 @@ const idPattern = `#?((?:[a-z]{1,8}-?)??` + number + `[a-z]?)`
 
 var (
 	aside       = pattern(`\([^()]*\)`)
-	listBreak   = pattern(`(?i)[,;，、；\n]|\s(?:and|&|\+|plus)\s`)
-	leadingID   = pattern(`(?i)^(?:and\s+)?(?:(` + taskWords + `|` + phaseWords + `)s?\s*)?` + idPattern + `(?:\s*(?:-|–|\.\.+|to|through)\s*` + idPattern + `)?(?:$|[\s:.)]\s*)`)
+	listBreak   = pattern(`(?i)[,;、\n]|\s(?:and|&|\+|/|plus|or|then)\s`)
+	leadingID   = pattern(`(?i)^(?:and\s+)?(?:(` + taskWords + `|` + phaseWords + `)s?\s*)?` + idPattern + `(?:\s*(?:-|–|\.\.+|to|through)\s*` + idPattern + `)?(?:$|[\s:.)/&+]\s*)`)
+	letterID    = pattern(`^(?:((?i:` + taskWords + `|` + phaseWords + `))s? +)?([A-Z]|[IVX]{2,5})(?:$|\s*[–—:]| - )`)
 	mentionedID = pattern(`(?i)\b(?:task|phase) #?\d`)
 	saysNone    = pattern(`(?i)^[\W_]*(?:none|nothing|n/a|no (?:dependenc|blocker|prereq))`)
 )
@@ -82,14 +83,15 @@ var (
 // reference is a label or aside that names tasks.
 type reference struct {
 	Place
-	text   string
-	strict bool // everything in it must name a task
-	ofStep bool // it is about a step inside the unit
+	text      string
+	strict    bool // everything in it must name a task
+	tentative bool // it may be prose
+	ofStep    bool // it is about a step inside the unit
 }
 
 // resolve calls found for all that ref names. It returns the part, if any, that is about something else.
 func (d directory) resolve(ref reference, found func(*target)) (outside string, err error) {
-	text := strings.Trim(ref.text, " .*_`[]\"'")
+	text := strings.Trim(narrow(ref.text), " |.*_`[]\"'")
 	if whole := d.titles[sameTitle(clip(text, 200))]; whole != nil && d.keys[sameKey(text)] == nil {
 		return "", d.accept(ref, text, whole, found)
 	}
@@ -130,6 +132,9 @@ func (d directory) resolvePiece(ref reference, piece string, found func(*target)
 		return true, d.accept(ref, piece, known, found)
 	}
 	piece = strings.NewReplacer("`", "", "*", "", "[", "", "]", "").Replace(piece)
+	if m := letterID().FindStringSubmatch(clip(piece, 80)); m != nil && (m[1] != "" || d.keys[sameKey(m[2])] != nil) {
+		return true, d.resolveRange(ref, strings.ToLower(m[1]), m[2], "", found)
+	}
 	for piece != "" {
 		m := leadingID().FindStringSubmatch(clip(piece, 80))
 		if m == nil {

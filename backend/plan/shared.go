@@ -69,6 +69,7 @@ func (r *reading) shareFields(d *document, s shared) {
 			above[n] = true
 		}
 	}
+	var fieldLines []span
 	for _, l := range d.labelsOf(d.root) {
 		if s.taken[l.start] || !l.isField() || l.start < ownFrom {
 			continue
@@ -84,8 +85,12 @@ func (r *reading) shareFields(d *document, s shared) {
 			r.note(d.place(l.start), "this label belongs to no task, so it is passed on as text only")
 			continue
 		}
-		s.fields[owner] = append(s.fields[owner], l)
-		s.take(l.span)
+		if s.fields[owner] = append(s.fields[owner], l); !l.inLine {
+			fieldLines = append(fieldLines, l.span)
+		}
+	}
+	for _, lines := range fieldLines {
+		s.take(lines)
 	}
 }
 

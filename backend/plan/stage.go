@@ -194,7 +194,7 @@ func (draft Draft) render() string {
 		fields += fieldLine("after", strings.Join(after, ", "))
 	}
 	if mustNot := oneLine(draft.MustNot); mustNot != "" {
-		fields += fieldLine("must not", mustNot)
+		fields += mustNotLine(mustNot)
 	}
 	if check := strings.TrimSpace(draft.Check); check != "" {
 		fields += checkLine(check)
@@ -209,7 +209,7 @@ func nested(text string) string {
 		return oneLine(text)
 	}
 	for _, l := range d.labels {
-		d.escapeLabel(l)
+		d.lines[l.start] = escapeLabels(d.lines[l.start])
 	}
 	d.root.walk(func(n *node) bool {
 		if n.isHeading() {

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Why a unit is not run.
@@ -16,6 +17,7 @@ const (
 
 var (
 	statusMark = pattern(`(?i)[(\[](optional|manual|done|completed?|cancell?ed)[)\]]|^(optional|manual):|[-–—] (done|completed?)$`)
+	lastTick   = pattern(`(?i)(\pL*|\p{So}\x{FE0F}?)[\s*(—–-]*[✅✔☑]\x{FE0F}?[\s*]*(done|completed?)?[*)]*$`)
 	checkpoint = pattern(`(?i)^(?:final )?checkpoint(?:$|:|\s+[-–—(\d])`)
 )
 
@@ -45,7 +47,7 @@ func (n *node) marked(format Format) string {
 	case n.box.state == '-' && format != Kiro, // Kiro's mark for work in progress
 		strings.HasPrefix(n.text, "~~") && strings.HasSuffix(n.text, "~~"):
 		return isCancelled
-	case n.isHeading() && (strings.HasPrefix(n.text, "✅") || strings.HasSuffix(n.text, "✅")):
+	case n.isHeading() && isTicked(n):
 		return isDone
 	}
 	title := n.name().title
@@ -56,6 +58,25 @@ func (n *node) marked(format Format) string {
 		return reasonFor(m[1] + m[2] + m[3])
 	}
 	return ""
+}
+
+// isTicked tells "Add the table ✅", which is done, from a title such as "Show a ✅" or "Ship it 🎉 ✅".
+// Nor does a tick at the end outweigh boxes of which none is ticked.
+func isTicked(n *node) bool {
+	const ticks = "✅✔☑"
+	if !strings.ContainsAny(n.text, ticks) {
+		return false
+	}
+	m := lastTick().FindStringSubmatch(clip(n.text, 400))
+	if strings.IndexAny(n.text, ticks) == 0 || strings.IndexAny(n.name().title, ticks) == 0 || m != nil && m[2] != "" {
+		return true
+	}
+	boxes := n.outermost(isBox)
+	if m == nil || len(boxes) > 0 && !slices.ContainsFunc(boxes, func(b *node) bool { return b.box.state == 'x' }) {
+		return false
+	}
+	takesObject := strings.Fields("a an the with to into as of for or and by green show shows add use display print draw render replace remove drop")
+	return m[1] == "A" || !strings.ContainsFunc(m[1], unicode.IsSymbol) && !slices.Contains(takesObject, strings.ToLower(m[1]))
 }
 
 // inherited is the reason that a heading or item gives for not running anything under it.
