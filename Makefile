@@ -22,7 +22,7 @@ test-contract:
 
 drill-long:
 	test/tools/install claude
-	go test -count=1 -timeout 1h -v ./test/drill -run 'RandomKills' -kills 1000 -workers 32
+	go test -count=1 -timeout 2h -v ./test/drill -run Storm -long -kills 1000 -workers 32 -seed $(or $(SEED),1)
 
 lint:
 	test/tools/install golangci-lint

@@ -3,6 +3,7 @@ package drill
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +15,14 @@ import (
 	"eki/backend/store"
 	"eki/test/rig"
 )
+
+func TestMain(m *testing.M) {
+	if flag.Parse(); *long {
+		rig.OwnMounts()
+		rig.Patience *= 5
+	}
+	m.Run()
+}
 
 // drill is a rig that can find its victims and check the aftermath.
 type drill struct{ *rig.Rig }
@@ -94,8 +103,7 @@ func (d drill) checkAftermath() {
 	d.T.Helper()
 	d.Must("engine", "start")
 	d.Await("every process but the engine to end", func() bool {
-		left := slices.Concat(d.members(d.Families()[0]), d.daemons())
-		return !slices.ContainsFunc(left, func(p proc.Identity) bool { return p != d.Engine() })
+		return !slices.ContainsFunc(d.everything(), func(p proc.Identity) bool { return p != d.Engine() })
 	})
 	for _, folder := range []string{"locks", "secrets", "guards"} {
 		d.Await("nothing to be left in "+folder, func() bool {

@@ -2,35 +2,15 @@ package drill
 
 import (
 	"bytes"
-	"database/sql"
-	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"eki/backend/api"
-	"eki/backend/proc"
 	"eki/test/rig"
 )
 
 const untilGo = "echo >>starts; until [ -e go ]; do sleep 0.02; done; echo finished"
-
-// database opens eki.db as another program would.
-func (d drill) database() *sql.DB {
-	db, err := sql.Open("sqlite", "file:"+d.EkiHome.Database()+"?_pragma=busy_timeout(60000)&_txlock=immediate")
-	d.Check(err)
-	d.T.Cleanup(func() { db.Close() })
-	return db
-}
-
-func (d drill) sql(statement string, args ...any) {
-	d.T.Helper()
-	db := d.database()
-	_, err := db.Exec(statement, args...)
-	d.Check(err)
-	d.Check(db.Close())
-}
 
 func (d drill) refused(want string, args ...string) {
 	d.T.Helper()
@@ -43,25 +23,10 @@ func TestRebootWithItsProcessIDsReused(t *testing.T) {
 	d := newDrill(t)
 	id := d.Must("run", "-d", "--rerun", "sh", "-c", untilGo)
 	d.AwaitFile("starts")
-	d.Kill(d.daemons()...)
-
-	stranger := exec.Command("sleep", "600")
-	d.Check(stranger.Start())
-	defer stranger.Wait()         //nolint:errcheck // it is killed
-	defer stranger.Process.Kill() //nolint:errcheck // it is ours, and alive
-	// Its id and even its start time are those on record; only the boot differs.
-	now := proc.Identify(stranger.Process.Pid)
-	old := string(now[:strings.LastIndex(string(now), "/")]) + "/an-earlier-boot"
-	d.sql(`UPDATE runs SET worker = ?, worker_pid = ?`, old, stranger.Process.Pid)
-	d.Write(d.EkiHome.ThreadLock(1), fmt.Sprintf(`{"leader":%q}`, old))
-	d.Write(d.EkiHome.EngineLock(), old)
-
+	d.reboot()
 	d.Must("engine", "stop")
 	d.Write("go", "")
 	d.Must("wait", id)
-	if !now.Signal(0) {
-		t.Error("eki ended a process that only shared an id with one of its own")
-	}
 	d.checkAftermath()
 }
 
@@ -69,15 +34,14 @@ func TestLockedDatabaseDelaysButLosesNothing(t *testing.T) {
 	d := newDrill(t)
 	id := d.Must("run", "-d", "sh", "-c", untilGo+"; echo >ended")
 	d.AwaitFile("starts")
-	lock, err := d.database().Begin()
-	d.Check(err)
+	release := d.holdDatabase()
 	d.Write("go", "")
 	d.AwaitFile("ended")
 	d.refused("has locked", "run", "-d", "true")
 	if state := d.Show(id).State; state != api.Running {
 		t.Errorf("reading under the lock gave %s", state)
 	}
-	d.Check(lock.Rollback())
+	release()
 	if output := d.Must("follow", id); output != "finished" || len(rig.JSON[[]api.Run](d.Rig, "runs")) != 1 {
 		t.Errorf("got %q, and the runs\n%s", output, d.Must("runs"))
 	}
@@ -147,9 +111,7 @@ func TestDamagedDatabaseIsReportedAndKept(t *testing.T) {
 	}
 }
 
-// Tests cannot set the clock, so this moves every stored time instead.
 func TestClockJumpStrandsNoRun(t *testing.T) {
-	const year = 365 * 24 * 3600 * 1000
 	for name, jump := range map[string]int64{"forwards": -year, "backwards": year} {
 		t.Run(name, func(t *testing.T) {
 			d := newDrill(t)
@@ -159,8 +121,7 @@ func TestClockJumpStrandsNoRun(t *testing.T) {
 			ask := d.Must("ask", "-d", "hello model: once error 429 model: say back")
 			d.AwaitRun(ask, func(run api.RunDetail) bool { return run.Attempt == 1 && run.Waiting != "" })
 			d.Must("engine", "stop")
-			d.sql(`UPDATE runs SET created_at = created_at + ?1, started_at = started_at + ?1, not_before = not_before + ?1 * (not_before > 0);
-				UPDATE cooldowns SET since = since + ?1, until = until + ?1`, jump)
+			d.moveStoredTimes(jump)
 			d.Write("go", "")
 			d.Must("wait", command, ask)
 			if run := d.Show(command); run.Interruptions != 0 {

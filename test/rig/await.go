@@ -14,7 +14,7 @@ import (
 )
 
 // Patience is how long a condition or a command may take on a heavily loaded machine.
-const Patience = 2 * time.Minute
+var Patience = 2 * time.Minute
 
 func eventually(holds func() bool) bool {
 	deadline := time.Now().Add(Patience)

@@ -5,6 +5,7 @@ package rig
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,6 +29,7 @@ type Rig struct {
 	Model   *scripted.Server
 
 	keys, tables string // of config.toml
+	unmount      *exec.Cmd
 }
 
 // New makes a rig with no provider, and the gate switched off so that the machine's load does not matter.
@@ -163,6 +165,9 @@ func (r *Rig) dismantle() {
 		}
 	}
 	r.Model.Close()
+	if r.unmount != nil {
+		_ = r.unmount.Run() // the mount ends with the test anyway
+	}
 	// Go's module cache is read-only, and a sandbox can leave folders so.
 	_ = filepath.WalkDir(r.Root, func(path string, entry os.DirEntry, _ error) error {
 		if entry != nil && entry.IsDir() {
