@@ -8,6 +8,7 @@ type Request struct {
 	Pictures []Picture
 	System   string          // added to the agent's own instructions
 	Schema   json.RawMessage // when set, Result.Answer is JSON of this shape
+	Local    bool            // model servers: refuse a model that is served from elsewhere, and use no proxy
 
 	// Session is resumed if it has an id. When it has none or cannot be resumed,
 	// a new one starts from History, Prompt and Progress.

@@ -38,24 +38,30 @@ func (s server) Probe(ctx context.Context) (agentkit.Profile, error) {
 // Run starts with the context that the model already has, as changing it reloads the model,
 // and widens it for as long as Ollama says that the request or the reply does not fit.
 func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
+	s.client.Direct = req.Local
 	m, err := s.recall(ctx)
 	if err != nil {
 		return chat.Stopped(ctx, err)
 	}
 	messages := chat.Conversation(req)
-	if err := chat.CheckVision(messages, m.Profile); err != nil {
+	if err := cmp.Or(chat.CheckLocal(req, m.Profile), chat.CheckVision(messages, m.Profile)); err != nil {
 		return chat.Ended(err)
 	}
 	window := cmp.Or(s.settings.Context, m.loadedContext)
 	for need := min(chat.Tokens(messages)+replyRoom, m.Context); cmp.Or(window, smallestDefault) < need; {
 		window = m.widen(window)
 	}
+	patience := m.patience(messages)
 	for {
 		result := s.client.Stream(ctx, chat.Call{
 			Path: "/api/chat", Body: newRequest(m.Model, window, messages, req.Schema),
-			Decode: decode, Messages: messages, WantJSON: req.Schema != nil,
+			Decode: decode, Messages: messages, WantJSON: req.Schema != nil, Patience: patience,
 		}, emit)
 		switch {
+		case result.Reason == chat.Unanswered:
+			patience = 0
+			emit(agentkit.Event{Kind: agentkit.NoteEvent, Text: "no reply yet: having Ollama load the model afresh once it is free"})
+			s.unload(ctx, m.Model)
 		case window < m.Context && result.End == agentkit.TooLong:
 			window = m.widen(window)
 		case window < m.Context && result.Reason == chat.CutOff:

@@ -65,6 +65,7 @@ func (s server) inspect(ctx context.Context) (Software, agentkit.Profile, error)
 	case MLX:
 		// Its list is a download cache, and naming one of those would replace the model that it was started with.
 		model = agentkit.Profile{Model: cmp.Or(s.settings.Model, "default_model"), Loaded: s.settings.Model == ""}
+		model.Context = cmp.Or(s.settings.Context, mlxContext)
 	case Other:
 		model, err = s.choose(list.chatModels())
 	}
@@ -98,7 +99,8 @@ func (s server) recognise(ctx context.Context, list listing, header http.Header)
 
 // root calls the endpoints that a server has beside /v1.
 func (s server) root() chat.Client {
-	return chat.Client{URL: strings.TrimSuffix(s.client.URL, "/v1"), Key: s.client.Key}
+	s.client.URL = strings.TrimSuffix(s.client.URL, "/v1")
+	return s.client
 }
 
 // choose takes the configured model, listed or not, since servers know aliases.

@@ -41,7 +41,8 @@ func TestIdentify(t *testing.T) {
 		{lmStudio, agentkit.Settings{}, LMStudio, agentkit.Profile{Model: "seer", Context: 8192, Vision: true, Loaded: true, Bytes: 40}},
 		{lmStudio, agentkit.Settings{Context: 99999}, LMStudio, agentkit.Profile{Model: "seer", Context: 8192, Vision: true, Loaded: true, Bytes: 40}},
 		{lmStudio, agentkit.Settings{Model: "big"}, LMStudio, agentkit.Profile{Model: "big", Context: 4096, Bytes: 90}},
-		{mlx, agentkit.Settings{URL: "/v1/"}, MLX, agentkit.Profile{Model: "default_model", Loaded: true}},
+		{mlx, agentkit.Settings{URL: "/v1/"}, MLX, agentkit.Profile{Model: "default_model", Context: 32768, Loaded: true}},
+		{mlx, agentkit.Settings{Context: 99999}, MLX, agentkit.Profile{Model: "default_model", Context: 99999, Loaded: true}},
 		{router, agentkit.Settings{}, Llama, agentkit.Profile{Model: "b", Loaded: true}},
 		{hosted, agentkit.Settings{URL: chatPath, Model: "alias", Context: 500}, Other, agentkit.Profile{Model: "alias", Context: 500, Remote: true}},
 	} {
@@ -76,12 +77,30 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 	}{
 		{lmStudio, agentkit.Request{Prompt: strings.Repeat("word ", 9000)}, agentkit.TooLong},
 		{lmStudio, agentkit.Request{Prompt: "q", History: []agentkit.Message{{Text: strings.Repeat("漢", 9000)}}}, agentkit.TooLong},
+		{mlx, agentkit.Request{Prompt: strings.Repeat("word ", 40000)}, agentkit.TooLong},
 		{mlx, agentkit.Request{Prompt: "q", Pictures: picture}, agentkit.Failed},
 	} {
 		server := chattest.Serve(t, c.server)
 		if turn := chattest.Run(t, New(agentkit.Settings{URL: server.URL}), c.req); turn.End != c.end || server.Posted(chatPath) != "" {
 			t.Errorf("got %+v, want %s and nothing sent", turn.Result, c.end)
 		}
+	}
+}
+
+func TestAServerOfUnknownContextIsCaughtCutting(t *testing.T) {
+	for read, want := range map[string]agentkit.End{"4000": agentkit.TooLong, "9020": agentkit.Done, "0": agentkit.Done} {
+		counted := delta(`"content":"hi"`) + stop + `data: {"usage":{"prompt_tokens":` + read + "}}\n"
+		if turn := chattest.Run(t, answering(t, reply{Body: counted}), agentkit.Request{Prompt: strings.Repeat("word ", 9000)}); turn.End != want {
+			t.Errorf("with %s of 9000 words read: %+v", read, turn.Result)
+		}
+	}
+}
+
+func TestALocalRequestIsKeptFromAHostedModel(t *testing.T) {
+	server := chattest.Serve(t, hosted)
+	turn := chattest.Run(t, New(agentkit.Settings{URL: server.URL, Model: "gpt"}), agentkit.Request{Prompt: "private", Local: true})
+	if !strings.Contains(turn.Reason, "must stay local") || server.Posted(chatPath) != "" {
+		t.Errorf("got %+v", turn.Result)
 	}
 }
 
@@ -94,7 +113,7 @@ func TestEachServerGetsWhatItNeeds(t *testing.T) {
 		has, lacks []string
 	}{
 		{lmStudio, "", agentkit.Request{Prompt: "q", Pictures: picture}, []string{"data:image/png;base64,cG5n"}, []string{"temperature"}},
-		{mlx, "", agentkit.Request{Prompt: "q", Schema: schema}, []string{`"max_tokens":32768`, `"temperature":0`, `"enable_thinking":false`, "JSON only"}, nil},
+		{mlx, "", agentkit.Request{Prompt: "q", Schema: schema}, []string{`"max_tokens":327`, `"temperature":0`, `"enable_thinking":false`, "JSON only"}, nil},
 		{hosted, "gpt", agentkit.Request{Prompt: "q", Schema: schema}, []string{"json_schema", "include_usage"}, []string{"max_tokens", "temperature", "kwargs"}},
 	} {
 		server := chattest.Serve(t, c.server)

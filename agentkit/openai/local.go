@@ -8,8 +8,12 @@ import (
 	"eki/agentkit/internal/chat"
 )
 
-// lmStudioDefaultContext is what a model that LM Studio loads on demand can be counted on to get.
-const lmStudioDefaultContext = 4096
+const (
+	// What a model that LM Studio loads on demand can be counted on to get.
+	lmStudioDefaultContext = 4096
+	// mlx neither tells nor checks a model's context: past it the answer is nonsense, and memory can run out.
+	mlxContext = 32768
+)
 
 func (s server) llamaModel(ctx context.Context, list listing) (agentkit.Profile, error) {
 	if list.Data[0].Status != nil { // a router, whose list says it all

@@ -2,6 +2,7 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -46,6 +47,7 @@ func (s server) Probe(ctx context.Context) (agentkit.Profile, error) {
 }
 
 func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
+	s.client.Direct = req.Local
 	software, model := Software(s.settings.Probed.Software), s.settings.Probed
 	if software == "" {
 		var err error
@@ -57,13 +59,17 @@ func (s server) Run(ctx context.Context, req agentkit.Request, emit func(agentki
 		return ollama.New(s.settings).Run(ctx, req, emit)
 	}
 	messages := chat.Conversation(req)
-	if err := check(software, model, messages); err != nil {
+	if err := cmp.Or(chat.CheckLocal(req, model), check(software, model, messages)); err != nil {
 		return chat.Ended(err)
 	}
-	return s.client.Stream(ctx, chat.Call{
+	call := chat.Call{
 		Path: "/chat/completions", Body: newRequest(software, model, messages, req.Schema),
 		Decode: decode, Messages: messages, WantJSON: req.Schema != nil,
-	}, emit)
+	}
+	if software == Other && model.Context == 0 && !model.Remote { // a hosted API refuses what is too long
+		return s.streamUnmeasured(ctx, call, emit)
+	}
+	return s.client.Stream(ctx, call, emit)
 }
 
 // check refuses beforehand what the server would mishandle.

@@ -10,9 +10,6 @@ import (
 	"eki/agentkit/internal/chat"
 )
 
-// mlxReplyTokens replaces mlx's default of 512.
-const mlxReplyTokens = 32768
-
 type object = map[string]any
 
 // newRequest sends a hosted API nothing optional, as some reject a parameter that they do not know.
@@ -23,7 +20,7 @@ func newRequest(software Software, model agentkit.Profile, messages []chat.Messa
 	}
 	req := object{"model": model.Model, "messages": wire, "stream": true, "stream_options": object{"include_usage": true}}
 	if software == MLX {
-		req["max_tokens"] = cmp.Or(model.Context, mlxReplyTokens)
+		req["max_tokens"] = model.Context - chat.Tokens(messages) // in place of its default of 512
 	}
 	if schema == nil {
 		return req

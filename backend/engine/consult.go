@@ -30,6 +30,7 @@ func (e *Engine) consult(ctx context.Context, p *pass, env []string, req agentki
 	if err != nil {
 		return "", ""
 	}
+	req.Local = true
 	return name, agent.Run(ctx, req, func(agentkit.Event) {}).Answer
 }
 

@@ -171,7 +171,11 @@ func usualCost(settings config.Provider, profile agentkit.Profile) api.Cost {
 
 func onThisMachine(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	if err != nil {
+		return false
+	}
+	ip := net.ParseIP(u.Hostname())
+	return u.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified() // servers print 0.0.0.0 as their address
 }
 
 func sameHost(a, b string) bool {

@@ -35,6 +35,7 @@ func (a *attempt) withServer(agent agentkit.Agent, settings config.Provider, env
 }
 
 func (s localServer) Run(ctx context.Context, req agentkit.Request, emit func(agentkit.Event)) agentkit.Result {
+	req.Local = s.attempt.run.Demand.V.Local
 	if run := s.attempt.run; run.Lane == store.BackgroundLane {
 		turn, err := serve.TakeTurn(ctx, s.attempt.home, run.Target.V.URL, func() {
 			s.attempt.note("waiting for another background run to finish with %s", run.Provider)

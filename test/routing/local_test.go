@@ -1,7 +1,13 @@
 package routing
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"eki/test/scripted"
@@ -56,4 +62,38 @@ func TestAHandOffKeepsItsPlaceBeforeALocalFollowUp(t *testing.T) {
 	w.equal(strings.Contains(string(second.Last().Body), "secret"), false)
 	w.contains(string(local.Last().Body), "Hosted.")
 	w.contains(w.route("-c", "hello").Why, "→ local (thread; --local)")
+}
+
+// Routing cannot ask a server that it has yet to start whether its model is a cloud model.
+func TestLocalIsKeptFromAHostedModelBehindAServerThatStartsOnDemand(t *testing.T) {
+	w := newWorld(t)
+	var asked atomic.Bool
+	ollama := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, req *http.Request) {
+		asked.CompareAndSwap(false, req.URL.Path == "/api/chat")
+		if _, err := os.Stat(w.EkiHome.Path("servers")); err != nil { // no run has asked for it yet
+			out.WriteHeader(http.StatusServiceUnavailable)
+		}
+		_, _ = io.WriteString(out, `{"capabilities":["completion"]}`)
+	}))
+	t.Cleanup(ollama.Close)
+	w.Config("[provider.mine]\ntype = 'ollama'\nmodel = 'big:cloud'\nserve = ['true']\nurl = '" + ollama.URL + "'")
+	w.refused(w.Eki("ask", "--local", "hello"), "big:cloud is a hosted model")
+	w.equal(asked.Load(), false)
+}
+
+func TestLocalGoesThroughNoProxy(t *testing.T) {
+	w := newWorld(t)
+	local := w.model(says("Hi."))
+	var carried atomic.Bool
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: &http.Transport{}, Rewrite: func(req *httputil.ProxyRequest) {
+		carried.CompareAndSwap(false, req.In.Method == http.MethodPost)
+	}})
+	t.Cleanup(proxy.Close)
+	w.Env = append(w.Env, "HTTP_PROXY="+proxy.URL)
+	// Go passes a proxy by only for a loopback address.
+	w.Config("[provider.mine]\ntype = 'openai'\nurl = '" + strings.Replace(local.URL, "127.0.0.1", "0.0.0.0", 1) + "'")
+	w.equal(w.Must("ask", "--local", "hello"), "Hi.")
+	w.equal(carried.Load(), false)
+	w.Must("ask", "hello")
+	w.equal(carried.Load(), true)
 }

@@ -21,8 +21,9 @@ const (
 
 // Client calls one server.
 type Client struct {
-	URL string // without a trailing slash
-	Key string
+	URL    string // without a trailing slash
+	Key    string
+	Direct bool // ignore the environment's proxy
 }
 
 // Query reads a JSON document into reply, and posts body if there is one. Its errors are a *Failure.
@@ -56,6 +57,9 @@ func (c Client) send(ctx context.Context, path string, body any) (*http.Response
 	}
 	// A redirect could carry a local request to another machine.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	if c.Direct {
+		client.Transport = &http.Transport{}
+	}
 	resp, err := client.Do(req)
 	if err != nil {
 		return nil, c.unreachable(err)

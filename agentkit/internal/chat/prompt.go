@@ -54,6 +54,14 @@ func add(messages []Message, next Message) []Message {
 	return messages
 }
 
+// CheckLocal refuses a local request for a hosted model. Routing cannot know that of a server that it has yet to start.
+func CheckLocal(req agentkit.Request, model agentkit.Profile) error {
+	if req.Local && model.Remote {
+		return Fail(agentkit.Failed, "this must stay local, and %s is a hosted model; set the provider's model to a local one", model.Model)
+	}
+	return nil
+}
+
 // CheckVision refuses pictures for a model that cannot see, since some servers drop them silently.
 func CheckVision(messages []Message, model agentkit.Profile) error {
 	if model.Vision || !slices.ContainsFunc(messages, func(m Message) bool { return len(m.Pictures) > 0 }) {

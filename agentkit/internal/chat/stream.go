@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"math"
 	"time"
 
 	"eki/agentkit"
@@ -35,7 +37,11 @@ type Call struct {
 	Decode   func(line []byte) (Chunk, error)
 	Messages []Message // what Body holds, to estimate usage that the server does not report
 	WantJSON bool
+	Patience time.Duration // if set, a server that has sent nothing by then ends the turn as Unanswered
 }
+
+// Unanswered is the reason of a turn that outlasted its call's Patience.
+const Unanswered = "the server did not begin to reply"
 
 // Stream makes the call and relays the reply.
 func (c Client) Stream(ctx context.Context, call Call, emit func(agentkit.Event)) agentkit.Result {
@@ -47,8 +53,9 @@ func (c Client) Stream(ctx context.Context, call Call, emit func(agentkit.Event)
 	})
 	defer s.silence.Stop()
 
+	impatience := time.AfterFunc(cmp.Or(call.Patience, math.MaxInt64), func() { cancel(errors.New(Unanswered)) })
 	resp, err := c.send(ctx, call.Path, call.Body)
-	if err != nil {
+	if impatience.Stop(); err != nil {
 		return Stopped(ctx, err)
 	}
 	defer resp.Body.Close()

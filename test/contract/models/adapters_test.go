@@ -5,12 +5,15 @@ package models_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"eki/agentkit"
 	"eki/agentkit/discover"
 	"eki/agentkit/openai"
+	"eki/test/rig"
 	"eki/test/tinygguf"
 )
 
@@ -125,4 +128,33 @@ func TestACancelledStreamIsInterrupted(t *testing.T) {
 
 func TestAKilledServersStreamIsInterrupted(t *testing.T) {
 	eachServer(t, tinygguf.Endless, func(t *testing.T, s *server, _ string) { stopOnText(t.Context(), t, s, s.kill) })
+}
+
+func TestAnOllamaThatHangsAfterACancelIsFreed(t *testing.T) {
+	t.Parallel()
+	s := startOllama(t, tinygguf.Endless)
+	// cancelled reports false once Ollama no longer begins a reply.
+	cancelled := func(patience time.Duration) bool {
+		client := http.Client{Transport: &http.Transport{ResponseHeaderTimeout: patience}}
+		resp, err := client.Post(s.url+"/api/chat", "application/json", strings.NewReader(`{"model":"tiny","messages":[{"role":"user","content":"count"}]}`))
+		return err == nil && resp.Body.Close() == nil
+	}
+	cancelled(rig.Patience) // loads the model
+	for tries := 0; cancelled(2 * time.Second); tries++ {
+		if tries > 2000 {
+			t.Fatal("this Ollama does not hang; agentkit/ollama/stuck.go may no longer be needed")
+		}
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	defer cancel()
+	answered := false
+	result := openai.New(agentkit.Settings{URL: s.url}).Run(ctx, agentkit.Request{Prompt: "count"}, func(e agentkit.Event) {
+		if e.Kind == agentkit.TextEvent {
+			answered = true
+			cancel()
+		}
+	})
+	if !answered {
+		t.Errorf("got %+v", result)
+	}
 }
