@@ -83,6 +83,7 @@ func runEngine(home config.Home, binary string) error {
 	if info, err := os.Stat(home.EngineLog()); err == nil && info.Size() > maxLogBytes {
 		_ = os.Rename(home.EngineLog(), home.EngineLog()+".old") // another client may just have done so
 	}
+	_ = os.MkdirAll(string(home), 0o700) // a menu can outlive the folder; the next line reports a failure
 	log, err := os.OpenFile(home.EngineLog(), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return fmt.Errorf("start the engine: %w", err)
