@@ -45,7 +45,10 @@ func (*Desktop) Run(ready func(), open func(path string)) {
 			}
 		})
 		delegate.SetApplicationDidFinishLaunching(func(foundation.Notification) { start() })
+		// darwinkit has C store the only pointer to each method's argument types, which a collection under way would miss.
+		collector := debug.SetGCPercent(-1)
 		app.SetDelegate(delegate)
+		debug.SetGCPercent(collector)
 		yes(app, objc.Sel("setActivationPolicy:"), appkit.ApplicationActivationPolicyAccessory)
 		app.SetMainMenu(mainMenu())
 	})

@@ -2,6 +2,7 @@ package darwin
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -9,7 +10,7 @@ import (
 
 const root = "../.."
 
-var everything = sync.OnceValues(func() (*checker, error) { return checkAll(root, "./app/cmd/eki-menu") })
+var everything = sync.OnceValues(func() (*checker, error) { return checkAll(root, "./...") })
 
 func checked(t *testing.T) *checker {
 	t.Helper()
@@ -20,10 +21,13 @@ func checked(t *testing.T) *checker {
 	return c
 }
 
-func TestTheMacAppTypeChecks(t *testing.T) {
+// It stands in for cross-compiling eki too, which would build every dependency a second time.
+func TestEverythingTypeChecksForTheMac(t *testing.T) {
 	c := checked(t)
-	if len(c.listed["eki/app/mac"].GoFiles) == 0 {
-		t.Fatal("app/mac is not part of the darwin build")
+	for pkg, file := range map[string]string{"eki/app/mac": "window.go", "eki/backend/proc": "process_darwin.go"} {
+		if !slices.Contains(c.listed[pkg].GoFiles, file) {
+			t.Fatalf("%s/%s is not part of the darwin build", pkg, file)
+		}
 	}
 	for _, fault := range c.faults {
 		t.Error(fault)

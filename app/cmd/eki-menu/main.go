@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -28,10 +29,12 @@ const usage = `eki in the menu bar.
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, os.Args[1:])
+	// macOS may add a process serial number at an app's first launch.
+	args := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-psn_") })
+	err := run(ctx, args)
 	switch {
 	case err == nil:
-	case len(os.Args) == 1 && os.Getppid() == 1: // opened from the desktop, where nobody reads stderr
+	case len(args) == 0 && os.Getppid() == 1: // opened from the desktop, where nobody reads stderr
 		menu.Alert(ctx, err)
 	default:
 		fmt.Fprintln(os.Stderr, "eki-menu:", err)
