@@ -57,6 +57,7 @@ func New(ctx context.Context, desktop Desktop, tray Tray) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	self = lastingPath(self)
 	engine := newEngine(home, filepath.Dir(self))
 	a := &App{
 		home: home, desktop: desktop, tray: tray, engine: engine,
@@ -65,6 +66,15 @@ func New(ctx context.Context, desktop Desktop, tray Tray) (*App, error) {
 	}
 	a.panel = quickask.New(ctx, engine.starting, a.caller.Env, func(p *quickask.Panel) quickask.View { return desktop.NewView(ctx, p) })
 	return a, nil
+}
+
+// lastingPath swaps Homebrew's folder for one version, which an upgrade deletes, for its link to the present one.
+func lastingPath(program string) string {
+	prefix, versioned, _ := strings.Cut(program, "/Cellar/eki/")
+	if _, rest, found := strings.Cut(versioned, "/"); found {
+		return filepath.Join(prefix, "opt/eki", rest)
+	}
+	return program
 }
 
 // Run shows the menu until Quit is clicked or ctx ends. The engine and its runs go on.

@@ -36,7 +36,7 @@ func (a *App) perform(ctx context.Context, action Action) (err error) {
 	case openRun:
 		return a.withRun(ctx, action.run, func(run api.RunDetail) error { a.panel.OpenRun(run); return nil })
 	case hurryRun:
-		_, err = client.Hurry(ctx, action.run)
+		return a.hurry(ctx, action.run)
 	case cancelRun:
 		_, err = client.Cancel(ctx, action.run)
 	case copyAnswer:
@@ -63,6 +63,19 @@ func (a *App) askAboutClipboard() error {
 		a.panel.OpenWithClipboard(text)
 	}
 	return err
+}
+
+// hurry passes only the gate, so it says what else holds the run, lest the click seem lost.
+func (a *App) hurry(ctx context.Context, id api.RunID) error {
+	if _, err := a.engine.starting.Hurry(ctx, id); err != nil {
+		return err
+	}
+	return a.withRun(ctx, id, func(run api.RunDetail) error {
+		if run.State == api.Queued && run.Waiting != "" {
+			return fmt.Errorf("run %s is still waiting: %s", id, run.Waiting)
+		}
+		return nil
+	})
 }
 
 func (a *App) withRun(ctx context.Context, id api.RunID, use func(api.RunDetail) error) error {

@@ -18,6 +18,7 @@ import (
 
 // Desktop is Linux.
 type Desktop struct {
+	bus  *dbus.Conn
 	open func(path string)
 	view *view
 }
@@ -31,7 +32,7 @@ func New() (*Desktop, error) {
 		return nil, fmt.Errorf("no D-Bus session (%w); start eki-menu from your desktop, or use `eki status` and `eki web`", err)
 	}
 	context.AfterFunc(bus.Context(), systray.Quit)
-	return &Desktop{}, nil
+	return &Desktop{bus: bus}, nil
 }
 
 // Run implements menu.Desktop.
@@ -70,8 +71,20 @@ func (*Desktop) Reveal(ctx context.Context, path string) error {
 func (d *Desktop) HandOver(path string) { d.open(path) }
 
 // Checks implements menu.Desktop.
-func (*Desktop) Checks() []menu.Check {
-	return []menu.Check{{Name: "dialogs", Run: func(context.Context) (string, error) { return findZenity() }}}
+func (d *Desktop) Checks() []menu.Check {
+	return []menu.Check{
+		{Name: "tray", Run: d.checkTray},
+		{Name: "dialogs", Run: func(context.Context) (string, error) { return findZenity() }},
+	}
+}
+
+func (d *Desktop) checkTray(ctx context.Context) (string, error) {
+	var present bool
+	err := d.bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&present)
+	if err == nil && !present {
+		err = errors.New("this desktop shows no tray icons; on GNOME, add the AppIndicator extension")
+	}
+	return "the desktop has one", err
 }
 
 func findZenity() (string, error) {

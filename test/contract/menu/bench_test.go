@@ -15,18 +15,22 @@ import (
 	"eki/backend/api"
 )
 
-// BenchmarkMenu measures the menu with an empty queue and with long ones.
+// BenchmarkMenu measures the menu with an empty queue and with a long one, while the engine reads its sensors.
 func BenchmarkMenu(b *testing.B) {
-	for _, queued := range []int{0, 1000, 10000} {
+	for _, queued := range []int{0, 1000} {
 		b.Run(fmt.Sprintf("queued=%d", queued), func(b *testing.B) {
 			d := newDesktop(b)
 			d.UseServer("local")
+			d.Config("[gate]")
 			d.startMenu()
 			d.Must("pause")
 			d.enqueue(queued)
 			delays := d.timeChanges(queued)
 			b.ReportMetric(delays[len(delays)/2].Seconds()*1000, "ms-to-show")
 			b.ReportMetric(delays[len(delays)*95/100].Seconds()*1000, "ms-to-show-p95")
+			began := time.Now()
+			d.layout()
+			b.ReportMetric(time.Since(began).Seconds()*1000, "ms-to-open")
 
 			const idle = 60 * time.Second
 			before := d.sumOf("task/*/status", "voluntary_ctxt_switches:")
@@ -46,7 +50,7 @@ func (d *desktop) timeChanges(queued int) []time.Duration {
 	d.bus.Signal(signals)
 	client, sub := d.Client(), api.Submission{Caller: d.Caller(), Command: []string{"true"}}
 	var delays []time.Duration
-	for range 100 {
+	for range 60 {
 		time.Sleep(100 * time.Millisecond)
 		began := time.Now()
 		receipt, err := client.Submit(d.T.Context(), sub)

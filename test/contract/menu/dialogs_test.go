@@ -193,13 +193,16 @@ func TestNothingNotifiesUntilItIsSwitchedOn(t *testing.T) {
 func TestSelfTest(t *testing.T) {
 	d := newDesktop(t)
 	d.startScreen()
-	result := d.Launch(d.Command("eki-menu", "--self-test")).Finish()
-	if result.Code != 0 || strings.Count(result.Stdout, "ok  ") != 8 {
-		t.Errorf("got %+v", result)
-	}
 	d.Write(d.Home+"/.profile", "exit 3")
+	result := d.Launch(d.Command("eki-menu", "--self-test")).Finish()
+	if result.Code != 1 || !strings.Contains(result.Stdout, "FAIL  shell") || !strings.Contains(result.Stdout, "FAIL  tray") {
+		t.Errorf("with a broken profile and no tray: %+v", result)
+	}
+	d.Write(d.Home+"/.profile", "")
+	_, err := d.bus.RequestName("org.kde.StatusNotifierWatcher", 0)
+	d.Check(err)
 	result = d.Launch(d.Command("eki-menu", "--self-test")).Finish()
-	if result.Code != 1 || !strings.Contains(result.Stdout, "FAIL  shell") {
-		t.Errorf("with a broken profile: %+v", result)
+	if result.Code != 0 || strings.Count(result.Stdout, "ok  ") != 9 {
+		t.Errorf("got %+v", result)
 	}
 }

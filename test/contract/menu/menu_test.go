@@ -43,6 +43,7 @@ func TestCountsPauseCancelAndRunNow(t *testing.T) {
 	}
 	reach("Nothing to do")
 	d.see("Memory ")
+	d.see("No agent or model found")
 
 	held := d.Must("run", "-d", "-b", "--", "sleep", "1000")
 	reach("1 queued")
@@ -55,6 +56,8 @@ func TestCountsPauseCancelAndRunNow(t *testing.T) {
 	reach("1 running (paused)")
 	waiting := d.Must("run", "-d", "--", "echo", "snake_case")
 	d.see("⋯ #2 echo snake__case", "Waiting: the queue is paused")
+	d.click("⋯ #2", "Run now")
+	d.menu.Await("run 2 is still waiting: the queue is paused")
 	d.click("▸ #1", "Cancel")
 	d.awaitState(held, api.Cancelled)
 	d.seeTitle("1 queued (paused)")
@@ -121,6 +124,14 @@ func TestTheMenuOutlivesItsEngine(t *testing.T) {
 	}
 }
 
+func TestTheMenuStartsAfreshWhenItsFolderIsDeleted(t *testing.T) {
+	d := newDesktop(t)
+	d.startMenu()
+	d.Sh("eki engine stop; rm -r ~/.eki")
+	d.click("Start the engine")
+	d.seeTitle("Nothing to do")
+}
+
 func TestABrokenConfigIsShownAndASecondMenuRefused(t *testing.T) {
 	d := newDesktop(t)
 	d.startMenu()
@@ -136,12 +147,17 @@ func TestABrokenConfigIsShownAndASecondMenuRefused(t *testing.T) {
 
 func TestStartAtLogin(t *testing.T) {
 	d := newDesktop(t)
+	// As Homebrew installs it. The entry has to outlast this version.
+	d.Sh(`cd; mkdir -p Cellar/eki/1.0 opt; ln -s ../Cellar/eki/1.0 opt/eki; cp "$(command -v eki-menu)" opt/eki/`)
+	d.Link("eki-menu", d.Home+"/opt/eki/eki-menu")
 	d.startMenu()
 	for _, want := range []int32{1, 0} {
 		d.click("Start at login")
 		d.Await("the tick to change", func() bool { return d.see("Start at login").Properties["toggle-state"].Value() == want })
 		if entries, _ := filepath.Glob(d.Home + "/.config/autostart/*.desktop"); len(entries) != int(want) {
 			t.Errorf("ticked: %d, entries: %q", want, entries)
+		} else if want == 1 && !strings.Contains(d.Read(entries[0]), d.Home+"/opt/eki/eki-menu") {
+			t.Errorf("the entry is:\n%s", d.Read(entries[0]))
 		}
 	}
 }
