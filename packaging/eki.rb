@@ -14,6 +14,7 @@ class Eki < Formula
     bin.install "bin/eki"
     if OS.mac?
       prefix.install "bin/Eki.app"
+      bin.write_exec_script opt_prefix/"Eki.app/Contents/MacOS/eki-menu"
     else
       bin.install "bin/eki-menu"
     end

@@ -55,7 +55,7 @@ jobs:
           until eki show "$run" --json | grep -q '"worker_pid":[1-9]'; do sleep 0.1; done
           launchctl kickstart -k "gui/$(id -u)/dev.eki.engine"
           eki wait "$run"
-          "$HOME/Applications/Eki.app/Contents/MacOS/eki-menu" --self-test
+          eki-menu --self-test
           eki service uninstall
       - name: Install through Homebrew
         if: ${{ !cancelled() }}

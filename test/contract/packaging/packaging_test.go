@@ -45,7 +45,7 @@ func expectWorkingEki(t *testing.T, r *rig.Rig, version string) {
 	if got := r.Status().Version; got != version {
 		t.Errorf("the engine is version %q", got)
 	}
-	r.Sh(`cd ~/.local; test -x bin/eki-menu -o -d ~/Applications/Eki.app
+	r.Sh(`cd ~/.local; test -x bin/eki-menu
 		bash -c '. share/bash-completion/completions/eki; complete -p eki'
 		grep -q '^#compdef eki' share/zsh/site-functions/_eki
 		grep -q 'complete -c eki' share/fish/vendor_completions.d/eki.fish`)
@@ -83,8 +83,8 @@ func TestPackages(t *testing.T) {
 		r.Write(r.Bin+"/uname", "#!/bin/sh\necho Darwin\n")
 		r.Write(r.Bin+"/systemctl", "#!/bin/sh\necho \"$*\" >>~/asked; exit 1\n")
 		r.Write(r.Home+"/Applications/Eki.app/older", "older")
-		r.Sh(unpack + "mkdir Eki.app; echo newer >Eki.app/newer; ./install")
-		if app := r.Sh("ls -A ~/Applications ~/Applications/Eki.app | grep -v :"); app != "Eki.app\n\nnewer" || r.Read(r.Home+"/asked") == "" {
+		r.Sh(unpack + "mkdir -p Eki.app/Contents/MacOS; mv eki-menu Eki.app/Contents/MacOS; ./install; eki-menu --version")
+		if app := r.Sh("ls -A ~/Applications ~/Applications/Eki.app | grep -v :"); app != "Eki.app\n\nContents" || r.Read(r.Home+"/asked") == "" {
 			t.Errorf("Applications holds %q; the service manager was asked %q", app, r.Read(r.Home+"/asked"))
 		}
 	})
