@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -43,6 +44,11 @@ func Keep(args []string) error {
 		return err
 	}
 	family.Leader = proc.Identify(server.Process.Pid)
+	lifeline, err := guard(server.Process.Pid, family.Marker)
+	if err != nil {
+		return errors.Join(err, family.Sweep())
+	}
+	defer lifeline.Close()
 	ctx, exited := context.WithCancelCause(ctx)
 	go func() {
 		_ = server.Wait() // the status is in ProcessState
@@ -72,6 +78,17 @@ func launch(command []string, marker string) (*exec.Cmd, error) {
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
 	return server, server.Start()
+}
+
+// guard ends a process group when lifeline closes, as it does if the keeper is killed:
+// a server that nobody keeps would hold its memory for good.
+func guard(group int, marker string) (lifeline io.Closer, err error) {
+	cmd := exec.Command("/bin/sh", "-c", `read _; trap '' TERM; kill 0; /bin/sleep 2; kill -9 0`)
+	cmd.Env, cmd.SysProcAttr = []string{marker}, &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	if lifeline, err = cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	return lifeline, cmd.Start()
 }
 
 // awaitIdle returns the users' lock once nobody has used the server for that long.

@@ -68,7 +68,11 @@ func TestOneServerStartsOnDemandAndOutlivesTheEngine(t *testing.T) {
 	// A server that dies, one whose keeper dies and one whose command has changed are each replaced.
 	for i, upset := range []func(){
 		func() { u.Kill(u.identify(u.starts()[0])) },
-		func() { u.Kill(u.identify(u.AwaitFile("keeper"))) },
+		func() {
+			server := u.identify(u.starts()[1])
+			u.Kill(u.identify(u.AwaitFile("keeper")))
+			u.Await("the server to go with its keeper", func() bool { return !server.Signal(0) })
+		},
 		func() { u.configure(60, append(u.server.llamaArgs(tinygguf.Plain), "--seed", "1")...) },
 	} {
 		old := u.identify(u.starts()[i])
