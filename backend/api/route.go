@@ -57,4 +57,5 @@ type Route struct {
 	Until    time.Time `json:"until,omitzero"`    // when a waiting request is worth routing again
 	Refusal  string    `json:"refusal,omitempty"` // nothing could ever take it: the cause and the next step
 	Layers   []string  `json:"layers,omitempty"`  // each layer's reasoning, a line each
+	Likeness string    `json:"-"`                 // equal for requests that routing cannot tell apart
 }

@@ -52,7 +52,9 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if err != nil {
 		return err
 	}
-	choice = e.holdForModel(p, run, choice, found)
+	if w := e.waitFor(p, run, choice, found); w.reason != "" {
+		return e.lineUp(ctx, p, run, env, choice, w)
+	}
 	if run.Lane == store.BackgroundLane && e.awaitsWindows(ctx, p, found, choice.Provider, env) {
 		return errNotYet
 	}
@@ -62,12 +64,10 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		return e.startRouted(ctx, p, run, choice, target)
 	}
 	err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
+		e.lines.leave(run.ID)
 		switch {
 		case choice.Refusal != "":
 			run.End(api.Failed, choice.Refusal)
-		case choice.Provider == "":
-			run.Why = choice.Why
-			run.Park(choice.Waiting, lookAgain(choice))
 		case movesOn:
 			return tx.HandOff(ctx, run, choice)
 		default:
@@ -91,17 +91,9 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 	return e.start(ctx, p, run, func(run *store.Run) {
 		run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, needsCheckout(*run, target)
 		run.Log(api.RouteEvent, choice.Why)
+		e.lines.leave(run.ID)
 		e.stagger.note(choice.Provider, target)
 	})
-}
-
-// lookAgain is soon even when a reset is hours away, since another provider may appear meanwhile.
-func lookAgain(choice api.Route) time.Time {
-	wait := time.Until(choice.Until)
-	if wait <= 0 {
-		wait = recheck
-	}
-	return time.Now().Add(min(wait, time.Minute))
 }
 
 // needsCheckout reports whether a run would write in its caller's checkout.
@@ -114,7 +106,7 @@ func (e *Engine) facts(ctx context.Context, run store.Run) (route.Facts, error) 
 	demand := run.Demand.V
 	facts := route.Facts{
 		Intent: demand.Intent, Task: run.Type == api.TaskRun, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
-		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Avoid: demand.Avoid, Now: time.Now(),
+		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Failed: demand.Failed, Avoid: demand.Avoid, Now: time.Now(),
 	}
 	if run.Target.V.Type != "" {
 		facts.Working = run.Provider

@@ -30,6 +30,7 @@ type Engine struct {
 	providers   providers
 	sightings   sightings
 	room        room
+	lines       lines
 	stagger     stagger
 	windowReads windowReads
 	upgrade     upgrade

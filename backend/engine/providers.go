@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"maps"
 	"sync"
 	"time"
@@ -73,9 +72,8 @@ func (e *Engine) providersChanged() {
 	clear(e.providers.looks)
 	e.providers.mu.Unlock()
 	e.sightings.expire()
-	if err := e.unpark(context.Background(), true); err != nil {
-		slog.Error("wake waiting runs", "error", err)
-	}
+	e.lines.review()
+	e.Changed(store.Change{})
 }
 
 // withUsage adds what the store knows: windows, spending and cool-downs.

@@ -55,13 +55,19 @@ func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []ap
 }
 
 func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (string, error) {
+	line, inLine := e.lines.waitOf(run.ID)
 	switch {
 	case o.problem != nil:
 		return "a working config: " + o.problem.Error(), nil
 	case o.paused:
 		return "the queue is paused; `eki resume` lets it go on", nil
-	case run.NotBefore != 0:
+	case run.NotBefore == 0:
+	case !inLine:
 		return run.Waiting, nil
+	case line.reason != "":
+		return line.of(run.ID), nil
+	default:
+		run.Waiting = "its turn"
 	}
 	if run.Thread != run.ID {
 		if ahead, err := e.Store.Ahead(ctx, run.Run); err != nil || ahead != 0 {
@@ -153,11 +159,11 @@ func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found)
 	if o.problem != nil {
 		status.Problem = o.problem.Error()
 	}
-	var gateErr, countErr error
-	status.Gate, gateErr = e.gateStatus(ctx, &o.pass)
+	var countErr error
+	status.Gate = e.gateStatus(&o.pass)
 	status.Queued, countErr = e.Store.CountQueued(ctx)
 	status.Providers, err = e.withUsage(ctx, found)
-	return status, cmp.Or(gateErr, countErr, err)
+	return status, cmp.Or(countErr, err)
 }
 
 // Settle returns when nothing more can run without the user.

@@ -84,7 +84,7 @@ func (e *Engine) redraft(ctx context.Context, run store.Run, retry api.Retry) (d
 	demand := &d.run.Demand.V
 	demand.Local = demand.Local || last.Demand.V.Local
 	demand.To, demand.Local = cmp.Or(retry.To, demand.To), demand.Local && !e.liftsLocal(p, d.request.Env, retry.To)
-	demand.TooSmall, demand.Avoid = nil, nil
+	demand.TooSmall, demand.Failed, demand.Avoid = nil, nil, nil
 	_, d.run.Branch = e.workplace(ctx, run.Dir, retry.Env)
 	return d, e.admit(ctx, p, &d)
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,34 +80,27 @@ func (e *Engine) gate(p *pass) gate.Verdict {
 	return verdict
 }
 
-// holdForModel turns a background run's route into a wait if its model is not loaded and would not fit.
-func (e *Engine) holdForModel(p *pass, run store.Run, choice api.Route, found []provider.Found) api.Route {
+// waitFor is the route's own wait, or that of a background run whose model is not loaded and would not fit.
+func (e *Engine) waitFor(p *pass, run store.Run, choice api.Route, found []provider.Found) wait {
 	i := slices.IndexFunc(found, func(f provider.Found) bool { return f.Name == choice.Provider })
 	loading := slices.ContainsFunc(p.running, func(other store.Live) bool { return other.Provider == choice.Provider })
 	if run.Lane != store.BackgroundLane || i < 0 || found[i].Loaded || loading || !route.IsLocal(found[i].Provider) {
-		return choice
+		return wait{reason: choice.Waiting}
 	}
 	settings := p.config.Provider[choice.Provider]
 	verdict, _ := e.room.judge(p)
-	if holding := verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), found[i].Bytes)); holding != "" {
-		return api.Route{Waiting: waitsForRoom(run.ID, holding)}
-	}
-	return choice
+	return wait{reason: verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), found[i].Bytes)), room: true}
 }
 
-const roomPrefix = "room: "
-
 func waitsForRoom(id api.RunID, holding string) string {
-	return fmt.Sprintf("%s%s; `eki hurry %s` runs it anyway", roomPrefix, holding, id)
+	return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", holding, id)
 }
 
 // gateStatus also counts the gate as holding while a run waits for the memory to load its model.
-func (e *Engine) gateStatus(ctx context.Context, p *pass) (api.Gate, error) {
+func (e *Engine) gateStatus(p *pass) api.Gate {
 	status := e.gate(p).Gate
-	waiting, err := e.Store.ParkedFor(ctx, roomPrefix)
-	if status.Open && waiting != "" {
-		status.Open = false
-		status.Holding, _, _ = strings.Cut(strings.TrimPrefix(waiting, roomPrefix), ";")
+	if holding := e.lines.heldForRoom(); status.Open && holding != "" {
+		status.Open, status.Holding = false, holding
 	}
-	return status, err
+	return status
 }

@@ -23,6 +23,7 @@ type pass struct {
 	config  config.Config
 	version int // of config
 	running []store.Live
+	lined   int // runs parked so far
 }
 
 // free is how many more runs a lane may start.
@@ -66,6 +67,9 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 	if err == nil {
 		e.stayAwake(p, queue)
 	}
+	if err == nil && queue.NextDue == 0 {
+		e.lines.forget()
+	}
 	if err != nil || queue.Paused || queue == (store.Queue{}) {
 		return 0, err
 	}
@@ -85,6 +89,9 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 		due := time.Until(time.UnixMilli(queue.NextDue))
 		if due <= 0 || changed {
 			return again, e.unpark(ctx, changed)
+		}
+		if again, err = e.callLines(ctx); err != nil {
+			return 0, err
 		}
 		again = min(again, due)
 	}

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,10 +20,11 @@ type Facts struct {
 	Hurried    bool // background work that may use the reserve
 	Task       bool // nothing but an agent will do, whatever --to says
 
-	Thread   string   // the provider that has been answering the thread
-	Working  string   // the provider that this run has already started on
-	TooSmall []string // providers that have turned this request down as too long
-	Avoid    []string // providers not to go back to while Working is only paused
+	Thread   string            // the provider that has been answering the thread
+	Working  string            // the provider that this run has already started on
+	TooSmall []string          // providers that have turned this request down as too long
+	Failed   map[string]string // model servers that have failed at this request, and how
+	Avoid    []string          // providers not to go back to while Working is only paused
 
 	Providers []api.Provider
 	Config    config.Config
@@ -40,7 +42,7 @@ type candidate struct {
 // Choose gives a provider, a wait or a refusal. The same facts always give the same route.
 func Choose(f Facts) api.Route {
 	order := f.order()
-	route := api.Route{Intent: f.Intent}
+	route := api.Route{Intent: f.Intent, Likeness: f.likeness()}
 	chosen := slices.IndexFunc(order, func(c candidate) bool { return c.obstacle == nil })
 	if chosen >= 0 {
 		route.Provider = order[chosen].Name
@@ -50,6 +52,17 @@ func Choose(f Facts) api.Route {
 	route.Why = f.chain(route, order, chosen)
 	route.Layers = f.layers(route, order)
 	return route
+}
+
+// likeness is the same for requests that get the same provider, or the same wait, at one time.
+func (f Facts) likeness() string {
+	var sizes []string
+	for _, p := range f.Providers {
+		sizes = append(sizes, fmt.Sprint(p.Name, p.Context, f.overflows(p), f.tooDear(p, 0), f.tooDear(p, p.SpentToday)))
+	}
+	slices.Sort(sizes)
+	return fmt.Sprintln(f.Intent.Needs, f.Intent.DecidedBy == api.ByDefault, f.Local, f.Background, f.Hurried, f.Task,
+		[]string{f.To, f.Thread, f.Working}, f.TooSmall, f.Failed, f.Avoid, sizes)
 }
 
 // order lists the providers that may be tried, best first.

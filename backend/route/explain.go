@@ -77,6 +77,8 @@ func obstacles(blocked []candidate) string {
 
 func (f Facts) refusal(order []candidate) string {
 	switch {
+	case f.Failed[f.Working] != "":
+		return f.Failed[f.Working]
 	case len(f.Providers) == 0:
 		return "no provider was found; install Claude Code or Codex and log in, start a model server such as Ollama, " +
 			"or add a [provider.NAME] to config.toml"
@@ -160,7 +162,7 @@ func (f Facts) constraintLayer() string {
 	for _, need := range f.Intent.Needs {
 		needs = append(needs, string(need))
 	}
-	text := fmt.Sprintf("needs %s; about %d tokens", strings.Join(needs, ", "), f.Bytes/bytesPerToken)
+	text := fmt.Sprintf("needs %s; about %d tokens", strings.Join(needs, ", "), f.tokens())
 	if f.Local {
 		text += "; local only"
 	}

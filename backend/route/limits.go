@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"eki/backend/api"
+	"eki/backend/config"
 )
 
 const (
@@ -34,13 +35,27 @@ func Pause(p api.Provider, now time.Time) string {
 	return "paused: " + p.Problem
 }
 
+// InputPrice estimates the dollars that a provider charges to read a request.
+func InputPrice(settings config.Provider, bytes int) float64 {
+	return settings.PriceIn * float64(Facts{Bytes: bytes}.tokens()) / 1e6
+}
+
+// tooDear reports whether just reading the request would take a provider that has spent this much to its daily cap.
+func (f Facts) tooDear(p api.Provider, spent float64) bool {
+	return f.Cost(p) == api.MeteredCost && spent+InputPrice(f.Config.Provider[p.Name], f.Bytes) >= f.Config.Budget.Daily
+}
+
 func (f Facts) capped(p api.Provider) *obstacle {
-	if f.Cost(p) != api.MeteredCost || p.SpentToday < f.Config.Budget.Daily {
+	if !f.tooDear(p, p.SpentToday) {
 		return nil
+	}
+	cause := fmt.Sprintf("has spent $%.2f of its $%.2f for today", p.SpentToday, f.Config.Budget.Daily)
+	if p.SpentToday < f.Config.Budget.Daily {
+		cause += ", and this would cost more than the rest"
 	}
 	year, month, day := f.Now.Date()
 	return &obstacle{
-		cause:  fmt.Sprintf("has spent $%.2f of its $%.2f for today", p.SpentToday, f.Config.Budget.Daily),
+		cause:  cause,
 		remedy: "raise daily under [budget] to go on before midnight",
 		until:  time.Date(year, month, day+1, 0, 0, 0, 0, f.Now.Location()),
 	}

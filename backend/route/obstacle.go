@@ -34,7 +34,7 @@ func IsLocal(p api.Provider) bool { return p.Cost == api.LocalCost && !p.Remote 
 func (f Facts) inability(p api.Provider) *obstacle {
 	// A provider that cannot be reached has not said what it can do.
 	known := p.Problem == "" || p.Model != ""
-	switch tokens := f.Bytes / bytesPerToken; {
+	switch {
 	case f.Local && !IsLocal(p):
 		return &obstacle{cause: "is not local", plain: true}
 	case f.Intent.Has(api.NeedsVision) && !p.Vision && !p.Type.IsProgram() && known:
@@ -43,16 +43,22 @@ func (f Facts) inability(p api.Provider) *obstacle {
 		return &obstacle{cause: f.lack(), remedy: "a task needs Claude Code or Codex", plain: true}
 	case !f.equipped(p) && f.To == "" && f.Intent.DecidedBy != api.ByDefault:
 		return &obstacle{cause: f.lack(), remedy: f.withoutTools(p), plain: true}
-	case p.Context > 0 && tokens >= p.Context:
+	case f.overflows(p):
 		return &obstacle{
-			cause:  fmt.Sprintf("holds %d tokens and this is about %d", p.Context, tokens),
+			cause:  fmt.Sprintf("holds %d tokens and this is about %d", p.Context, f.tokens()),
 			remedy: sendLess,
 		}
 	case slices.Contains(f.TooSmall, p.Name):
 		return &obstacle{cause: "found it too long", remedy: sendLess}
+	case f.Failed[p.Name] != "":
+		return &obstacle{cause: "failed at it", remedy: f.Failed[p.Name]}
 	}
 	return nil
 }
+
+func (f Facts) tokens() int { return f.Bytes / bytesPerToken }
+
+func (f Facts) overflows(p api.Provider) bool { return p.Context > 0 && f.tokens() >= p.Context }
 
 // equipped reports whether the provider has the tools that the request calls for.
 func (f Facts) equipped(p api.Provider) bool {
@@ -89,6 +95,9 @@ func (f Facts) unpaid(p api.Provider) *obstacle {
 	case f.Background && !slices.Contains(f.listed(), p.Name):
 		found.cause = "is metered, and this is background work"
 		found.remedy = fmt.Sprintf("to pay for it, set %s = [%q] under [route]", f.Intent.Kind, p.Name)
+	case f.tooDear(p, 0):
+		found.cause = fmt.Sprintf("would charge about $%.2f to read this, and may spend $%.2f a day", InputPrice(settings, f.Bytes), f.Config.Budget.Daily)
+		found.remedy = "send less, or raise daily under [budget]"
 	default:
 		return nil
 	}

@@ -126,6 +126,28 @@ func TestAThreadStaysWhileItCanAndNothingWaitsInVain(t *testing.T) {
 	})
 }
 
+// The engine routes only the first of the waiting runs that are alike.
+func TestRequestsThatAreAlikeFareAlike(t *testing.T) {
+	checkFacts(t, func(t *rapid.T, f Facts) {
+		first := Choose(f)
+		f.Bytes = oneOf(t, "other bytes", 20, 2900, 5000, 60000)
+		f.Intent.Reason = "another"
+		switch oneOf(t, "difference", "", "", "intent", "local", "lane", "thread") {
+		case "intent":
+			f.Intent = drawIntent(t)
+		case "local":
+			f.Local = !f.Local
+		case "lane":
+			f.Background = !f.Background
+		case "thread":
+			f.Thread = "d"
+		}
+		if second := Choose(f); second.Likeness == first.Likeness && (second.Provider != first.Provider || second.Waiting != first.Waiting) {
+			t.Fatalf("%+v\n%+v", first, second)
+		}
+	})
+}
+
 func TestTheSameFactsGiveTheSameChain(t *testing.T) {
 	checkFacts(t, func(t *rapid.T, f Facts) {
 		first := Choose(f)

@@ -8,10 +8,12 @@ import (
 
 const filesSignal, webSignal = "[NEEDS_FILES]", "[NEEDS_WEB]"
 
-// Instructions for a model without tools. They are short, because a local context may be.
+// Instructions for a model without files. They are short, because a local context may be.
 const (
 	OfferSignal = "You have no files, shell or web. If the request cannot be met without them, do not guess: reply only " +
 		filesSignal + " or " + webSignal + "."
+	OfferFiles = "You have the web, but none of the user's files and no shell. If the request cannot be met without those, " +
+		"do not guess or search: reply only " + filesSignal + "."
 	AdmitNoTools = "You have no files, shell or web. If the request cannot be met without them, say so; do not guess."
 )
 

@@ -93,13 +93,14 @@ func (tx *Tx) Unpark(ctx context.Context, due time.Time) error {
 // UnparkAll makes every parked run ready, because what it waited for may have changed.
 func (tx *Tx) UnparkAll(ctx context.Context) error { return tx.Unpark(ctx, time.UnixMilli(held-1)) }
 
+// UnparkRun makes one run ready, and reports whether it was parked.
+func (tx *Tx) UnparkRun(ctx context.Context, id api.RunID) (bool, error) {
+	ids, err := list[api.RunID](ctx, tx.Reader,
+		`UPDATE runs SET not_before = 0 WHERE id = ? AND state = 'queued' AND not_before BETWEEN 1 AND ? RETURNING id`, id, int64(held-1))
+	return len(ids) > 0, err
+}
+
 // SetPaused holds or releases new starts.
 func (tx *Tx) SetPaused(ctx context.Context, paused bool) error {
 	return tx.exec(ctx, `UPDATE queue SET paused = ?`, paused)
-}
-
-// ParkedFor returns what a parked background run waits for, if one's reason has this prefix.
-func (r Reader) ParkedFor(ctx context.Context, prefix string) (string, error) {
-	return get[string](ctx, r, `SELECT coalesce((SELECT waiting FROM runs
-		WHERE state = 'queued' AND lane = 'background' AND not_before > 0 AND instr(waiting, ?) = 1 LIMIT 1), '')`, prefix)
 }

@@ -67,8 +67,9 @@ type Demand struct {
 	Local  bool       `json:"local,omitempty"`
 
 	// What its turns have shown: see route.Facts.
-	TooSmall []string `json:"too_small,omitempty"`
-	Avoid    []string `json:"avoid,omitempty"`
+	TooSmall []string          `json:"too_small,omitempty"`
+	Failed   map[string]string `json:"failed,omitempty"`
+	Avoid    []string          `json:"avoid,omitempty"`
 }
 
 // Target is how the provider of a run's last attempt was reached.

@@ -16,6 +16,7 @@ const (
 	lacking  agentkit.End = "lacking"  // the model asked for the need that Reason names
 	gaveWay  agentkit.End = "gave_way" // to a cap or the reserve; Reason follows the provider's name
 	unfunded agentkit.End = "unfunded" // running turns may still spend all that is left for today
+	stumbled agentkit.End = "stumbled" // a model server failed, which leaves nothing to undo
 )
 
 const (
@@ -25,14 +26,16 @@ const (
 	firstRest, longestRest, limitRest = 5 * time.Second, time.Minute, 5 * time.Minute
 )
 
-// maySignal reports whether the model has no tools, and can ask for them to be found.
+// maySignal reports whether the model cannot use files, and can ask for what it lacks.
 func (a *attempt) maySignal() bool {
 	demand, program := a.run.Demand.V, a.run.Target.V.Type.IsProgram()
 	switch {
 	case a.run.Type != api.AskRun:
 		return false
-	case program && (demand.Intent.Has(api.NeedsTools) || demand.Intent.Has(api.NeedsWeb)):
+	case program && demand.Intent.Has(api.NeedsTools):
 		return false
+	case a.hasWeb() && (a.run.Thread != a.run.Place || a.run.Session != "" || len(a.request.Earlier) > 0):
+		return false // it may have read a page, which must not be able to ask for files
 	case !program && demand.To != "":
 		return false // the user wants this model's answer, for what it is worth
 	}
@@ -41,10 +44,16 @@ func (a *attempt) maySignal() bool {
 	return !quoted
 }
 
+func (a *attempt) hasWeb() bool {
+	return a.run.Target.V.Type.IsProgram() && a.run.Demand.V.Intent.Has(api.NeedsWeb)
+}
+
 // instruct tells a model without tools what to do in place of inventing an answer.
 func (w *turnWatch) instruct(req *agentkit.Request) {
 	switch {
 	case req.Schema != nil:
+	case w.signal != nil && w.attempt.hasWeb():
+		req.System = route.OfferFiles + "\n\n" + req.System
 	case w.signal != nil:
 		req.System = route.OfferSignal + "\n\n" + req.System
 	case !w.attempt.run.Target.V.Type.IsProgram():
@@ -52,22 +61,25 @@ func (w *turnWatch) instruct(req *agentkit.Request) {
 	}
 }
 
-// fund sets aside a share of a metered agent's daily cap, so that turns running together cannot pass it.
-// A model server gives one reply, which cannot be stopped by its price.
+// fund sets aside a share of a metered provider's daily cap, so that turns running together cannot pass it.
 func (w *turnWatch) fund(ctx context.Context, req *agentkit.Request) (funded bool, err error) {
 	w.budget = req.BudgetUSD
 	target := w.attempt.run.Target.V
-	if target.Cost != api.MeteredCost || !target.Type.IsProgram() {
+	if target.Cost != api.MeteredCost {
 		return true, nil
 	}
 	var share float64
+	input := route.InputPrice(w.config.Provider[w.attempt.run.Provider], w.attempt.run.Demand.V.Bytes)
 	err = w.attempt.update(ctx, func(ctx context.Context, tx *store.Tx, run *store.Run) error {
 		taken, err := tx.Committed(ctx, run.Provider, time.Now())
 		free := w.config.Budget.Daily - taken
-		if share = min(free, max(free/3, leastDailyShare)); w.budget > 0 {
+		if free <= input {
+			return err
+		}
+		if share = input + min(free-input, max((free-input)/3, leastDailyShare)); w.budget > 0 {
 			share = min(share, w.budget)
 		}
-		run.Target.V.Ceiling = run.USD + max(0, share)
+		run.Target.V.Ceiling = run.USD + share
 		return err
 	})
 	w.sharesDay, w.budget, req.BudgetUSD = share != w.budget, share, share
@@ -89,6 +101,12 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	case agentkit.TooLong:
 		run.Log(api.NoteEvent, result.Reason)
 		demand.TooSmall = append(demand.TooSmall, run.Provider)
+	case stumbled:
+		run.Answer = result.Answer // kept in case nobody else can take it
+		if demand.Failed == nil {
+			demand.Failed = map[string]string{}
+		}
+		demand.Failed[run.Provider] = result.Reason
 	default:
 		return a.rest(ctx, tx, run, result)
 	}

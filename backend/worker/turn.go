@@ -110,7 +110,7 @@ func (a *attempt) conclude(result agentkit.Result) ending {
 		case agentkit.Done:
 			run.Answer, run.ExitCode = result.Answer, new(0)
 			run.End(api.Done, "")
-		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut, agentkit.TooLong, lacking, gaveWay, unfunded:
+		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut, agentkit.TooLong, lacking, gaveWay, unfunded, stumbled:
 			return a.reroute(ctx, tx, run, result)
 		case agentkit.Interrupted:
 			if slept {

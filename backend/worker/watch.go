@@ -20,7 +20,8 @@ type turnWatch struct {
 	budget, spent float64 // dollars; a budget of 0 is none
 	sharesDay     bool    // the budget is a share of the provider's daily cap
 	working       bool    // a tool was called last, so the model has more to say
-	giveWay       string  // why the turn should stop and the run be routed again
+	usedTool      bool
+	giveWay       string // why the turn should stop and the run be routed again
 	stopped       bool
 	stop          func()
 }
@@ -45,7 +46,7 @@ func (w *turnWatch) see(event agentkit.Event) agentkit.Event {
 			w.signal = &route.SignalFilter{}
 		}
 	case agentkit.ToolEvent:
-		w.working = true
+		w.working, w.usedTool = true, true
 	case agentkit.UsageEvent:
 		event.Usage = w.price(event.Usage)
 	case agentkit.WindowsEvent:
@@ -85,8 +86,11 @@ func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 	if w.signal != nil {
 		w.attempt.addText(w.signal.Flush())
 		if need, asked := route.Signalled(result.Answer); asked && result.End == agentkit.Done {
-			return agentkit.Result{End: lacking, Reason: string(need)}
+			return w.signalled(need)
 		}
+	}
+	if result.End == agentkit.Failed && !w.attempt.run.Target.V.Type.IsProgram() {
+		result.End = stumbled
 	}
 	if w.stopped && result.End == agentkit.Interrupted {
 		if w.giveWay != "" {
@@ -98,6 +102,14 @@ func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 		return agentkit.Result{End: gaveWay, Reason: "has spent this run's share of its daily cap"}
 	}
 	return result
+}
+
+// signalled lets an agent with the web ask only for files, and only before a page can have told it to.
+func (w *turnWatch) signalled(need api.Need) agentkit.Result {
+	if w.attempt.hasWeb() && (w.usedTool || need != api.NeedsTools) {
+		return agentkit.Result{End: agentkit.Failed, Reason: "the agent asked for more than the web; if the request needs your files, ask again and name one"}
+	}
+	return agentkit.Result{End: lacking, Reason: string(need)}
 }
 
 func (a *attempt) addText(text string) {

@@ -83,6 +83,33 @@ func TestAModelThatNeedsFilesHandsOffWithItsThread(t *testing.T) {
 	w.equal(w.route("-c", "yes, do it").Why, "rule: follows up its thread → code → claude (thread)")
 }
 
+func TestAnAgentWithOnlyTheWebMayAskForFilesUntilItHasUsedATool(t *testing.T) {
+	w := newWorld(t)
+	claude := w.agent("claude", scripted.Subscription, func(turn scripted.Turn) scripted.Reply {
+		switch {
+		case slices.Contains(turn.Tools, "Read"):
+			return scripted.Say("Two commits.")
+		case strings.Contains(turn.Prompt(), "fetch") && len(turn.Results()) == 0:
+			return scripted.Reply{Tool: "WebFetch", Input: "{}"}
+		}
+		return scripted.Say("[NEEDS_FILES]")
+	})
+	w.Config("[[route.rule]]\nmatch = '.'\nkind = 'web'")
+	w.equal(w.Must("ask", "what changed since yesterday"), "Two commits.")
+	w.refused(w.Eki("ask", "fetch the page"), "asked for more than the web")
+	w.equal(slices.Contains(claude.Last().Tools, "Read"), false)
+}
+
+func TestAModelServerThatFailsIsPassedOver(t *testing.T) {
+	w := newWorld(t)
+	w.server("broken", func(scripted.Turn) scripted.Reply { return scripted.Reply{Status: 500, Message: "out of memory"} })
+	w.refused(w.Eki("ask", "hello"), "out of memory")
+	w.server("spare", says("Hi."))
+	w.refused(w.Eki("ask", "--to", "broken", "hello"), "out of memory")
+	w.equal(w.Must("ask", "hello"), "Hi.")
+	w.contains(w.Show("4").Why, "→ spare (broken failed at it)")
+}
+
 func TestAnAttachmentCannotSignalItsWayToAWritingAgent(t *testing.T) {
 	w := newWorld(t)
 	claude := w.agent("claude", scripted.Subscription, func(turn scripted.Turn) scripted.Reply {

@@ -76,6 +76,18 @@ func TestALimitWithNobodyElseWaitsAndResumesItsSession(t *testing.T) {
 	w.equal(len(w.provider("claude").Windows), 0)
 }
 
+func TestALimitThatNamesNoResetIsNeitherAnAnswerNorTriedAgainAtOnce(t *testing.T) {
+	w := newWorld(t)
+	claude := w.agent("claude", scripted.Subscription, func(scripted.Turn) scripted.Reply {
+		return scripted.Reply{Status: 429, Message: "You are out of usage, back at teatime"}
+	})
+	run := w.awaitWaiting(w.Must("ask", "-d", "hello"), "claude is paused until")
+	w.equal(run.Answer, "")
+	w.equal(run.Interruptions, 0)
+	w.equal(time.Until(w.provider("claude").CoolsUntil) > time.Minute, true)
+	w.equal(len(claude.Turns()), 1)
+}
+
 func TestALoggedOutProviderPausesAndRecoversByItself(t *testing.T) {
 	w := newWorld(t)
 	claude := w.agent("claude", scripted.Subscription, func(scripted.Turn) scripted.Reply { return scripted.Reply{Status: 401} })
@@ -133,6 +145,20 @@ func TestAMeteredServerNeedsPricesAndKeepsToItsCap(t *testing.T) {
 	w.equal(len(paid.Turns()), 2)
 	w.Config("[budget]\ndaily = 10")
 	w.Must("wait", id)
+}
+
+func TestLongRequestsCannotPassTheCapAloneOrTogether(t *testing.T) {
+	w := newWorld(t)
+	paid := w.server("paid", nil, "cost = 'metered'", "price_in = 3000", "price_out = 1") // $3 for 1,000 tokens
+	w.refused(w.Eki("ask", "--to", "paid", strings.Repeat("word ", 2000)), "about $10.00 to read this", "raise daily")
+	long := strings.Repeat("word ", 600) + "model: hold first"
+	w.Must("ask", "-d", "--to", "paid", "explain:\n"+long)
+	<-paid.Gate("first").Reached()
+	id := w.Must("ask", "-d", "--to", "paid", "explain:\n"+long)
+	w.awaitWaiting(id, "which running work may still spend")
+	paid.Gate("first").Open()
+	w.awaitWaiting(id, "$3.00 of its $5.00 for today, and this would cost more than the rest")
+	w.equal(len(paid.Turns()), 1)
 }
 
 func TestAnAgentThatNeverStopsIsHeldToTheDailyCap(t *testing.T) {
