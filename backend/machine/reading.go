@@ -53,11 +53,12 @@ func Read(dir string) Reading {
 
 func realSensors(dir string) Reading {
 	reading := sense()
-	reading.Cores, reading.FreeDisk = runtime.NumCPU(), freeDisk(dir)
+	reading.Cores, reading.FreeDisk = runtime.NumCPU(), FreeDisk(dir)
 	return reading
 }
 
-func freeDisk(dir string) *int64 {
+// FreeDisk is the bytes free on the disk that holds dir, or nil if that is unknown.
+func FreeDisk(dir string) *int64 {
 	var disk unix.Statfs_t
 	if unix.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
 		return nil
