@@ -19,7 +19,7 @@ and eki never overwrites it.`,
 		Example:           "  eki edit i18n-02",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeTasks(),
-		RunE:              a.action(func(ctx context.Context, args []string) error { return a.edit(ctx, args[0]) }),
+		RunE:              a.action(func(ctx context.Context, args []string) error { return a.edit(ctx, taskID(args[0])) }),
 	}
 }
 

@@ -141,7 +141,7 @@ func taskRows(t api.Task, margin string, parentsDrawn bool) [][]any {
 		}
 	}
 	// That a task waits for the one above it is in the drawing.
-	if t.State != api.TaskBlocked || strings.Contains(t.Reason, "`") {
+	if t.State != api.TaskBlocked || strings.Count(t.Reason, "(") > strings.Count(t.Reason, "(behind ") {
 		say(term.Dim, t.Reason)
 	}
 	if t.Stale != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,10 +37,6 @@ func (e *Engine) Tackle(ctx context.Context, req api.Tackle) (api.Tackled, error
 	tasks, err := e.waitingToBeTackled(ctx, req)
 	if err != nil || len(tasks) == 0 {
 		return api.Tackled{Tasks: []api.Task{}}, err
-	}
-	// A task.md may have been edited by other means than `eki edit`.
-	if err := (intake.Intake{Store: e.Store, Home: e.Home}).Reread(ctx, tasks...); err != nil {
-		return api.Tackled{}, err
 	}
 	d := draft{run: store.Run{Run: api.Run{Type: api.TaskRun, Background: true}, Lane: laneFor(api.TaskRun, !req.Now), Token: req.Token}}
 	d.run.Demand.V = store.Demand{Intent: route.Known("a task", api.NeedsTools), To: req.To}
@@ -78,6 +75,10 @@ func (e *Engine) waitingToBeTackled(ctx context.Context, req api.Tackle) ([]api.
 	if i := slices.IndexFunc(tasks, func(t api.Task) bool { return t.Repo != tasks[0].Repo }); i > 0 {
 		return nil, api.Refuse("tasks wait in %s and in %s; run `eki tackle` in the repository that you mean", tasks[0].Repo, tasks[i].Repo)
 	}
+	// A task.md may have been edited by other means than `eki edit`.
+	if err == nil && len(tasks) > 0 {
+		err = intake.Intake{Store: e.Store, Home: e.Home}.Reread(ctx, tasks...)
+	}
 	sent, _ := e.Store.HasBatch(ctx, req.Token)
 	if !sent && !req.Now && req.To == "" && !slices.ContainsFunc(tasks, func(t api.Task) bool {
 		return t.State == api.TaskDraft || t.State == api.TaskQueued && t.WaitingOn == api.OnMe
@@ -101,6 +102,7 @@ func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base stri
 	if err := s.findOrigin(ctx, base); err != nil {
 		return nil, err
 	}
+	s.noteEdits(ctx, e.Store.PlanPaths(ctx, repo))
 	budget := p.config.Budget
 	s.note("limits: $%g a task, $%g for the batch, %g minutes an attempt", budget.Task, budget.Batch, budget.Minutes)
 	for _, found := range e.knownProviders(ctx, p, d) {
@@ -152,12 +154,18 @@ func (s *shift) findOrigin(ctx context.Context, base string) (err error) {
 		s.onto = name
 	}
 	s.note("branches are cut from %s (%.10s)", cmp.Or(base, s.onto, "a detached HEAD"), s.origin)
-	if status, err := repo.Uncommitted(ctx); err == nil && status.Head == s.origin {
-		if paths := slices.Concat(status.Tracked, status.Untracked); len(paths) > 0 {
-			s.note("your uncommitted edits are left out: %s", some(paths))
-		}
-	}
 	return repo.SetRefs(ctx, map[string]string{"refs/eki/origins/" + s.origin: s.origin})
+}
+
+// noteEdits leaves out the plans, which reach their tasks whether or not they are committed.
+func (s *shift) noteEdits(ctx context.Context, plans []string) {
+	status, err := git.Repo{Dir: s.repo, Env: s.Env.V}.Uncommitted(ctx)
+	paths := slices.DeleteFunc(slices.Concat(status.Tracked, status.Untracked), func(name string) bool {
+		return slices.Contains(plans, name) || slices.Contains(plans, path.Dir(name))
+	})
+	if err == nil && status.Head == s.origin && len(paths) > 0 {
+		s.note("your uncommitted edits are left out: %s", some(paths))
+	}
 }
 
 func some(names []string) string {

@@ -40,6 +40,12 @@ func (r Reader) PlanAt(ctx context.Context, repo, path, name string) (Plan, erro
 	return found, err
 }
 
+// PlanPaths lists where a repository's plans lie, as far as can be read.
+func (r Reader) PlanPaths(ctx context.Context, repo string) []string {
+	paths, _ := list[string](ctx, r, `SELECT path FROM plans WHERE repo = ? AND path NOT LIKE ?`, repo, oneOffPath+"%")
+	return paths
+}
+
 // SavePlan adds a plan or updates it.
 func (tx *Tx) SavePlan(ctx context.Context, p Plan) error {
 	return tx.exec(ctx, `INSERT INTO plans (id, repo, path, level, context) VALUES (?, ?, ?, ?, ?)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"eki/backend/api"
@@ -181,7 +182,7 @@ func (tx *Tx) followRun(ctx context.Context, run Run) error {
 		t.Run = cmp.Or(run.Next, run.ID)
 		t.State, t.Reason = stateAfter(run, job, *t)
 		if t.State == api.TaskDraft && tx.IsOneOff(ctx, t.Plan) { // `eki tackle` would not start it
-			t.State, t.Reason = api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %s` starts it again", t.ID)
+			t.State, t.Reason = api.TaskFailed, "cancelled"+waysOut(*t)
 		}
 		return nil
 	})
@@ -229,9 +230,19 @@ func stateAfter(run Run, job Job, t api.Task) (api.TaskState, string) {
 		if work.Was.Finished() && (work.Kind == CheckWork || run.StartedAt == nil) {
 			return work.Was, ""
 		}
-		return api.TaskFailed, fmt.Sprintf("cancelled; `eki retry %[1]s` starts it again, `eki rework %[1]s TEXT` goes on from its work", t.ID)
+		return api.TaskFailed, "cancelled" + waysOut(t)
 	case job.Outcome.V.State == api.TaskQuestion && t.Result != nil:
 		return api.TaskQuestion, fmt.Sprintf("%s (reply with `eki answer %s TEXT`)", t.Result.Question, t.ID)
+	case job.Outcome.V.State == "": // not ended by its worker, and what a run's reason advises is not true of a task
+		cause, _, _ := strings.Cut(run.Reason, "; `eki retry")
+		return api.TaskFailed, cause + waysOut(t)
 	}
-	return cmp.Or(job.Outcome.V.State, api.TaskFailed), run.Reason
+	return job.Outcome.V.State, run.Reason
+}
+
+func waysOut(t api.Task) string {
+	if t.Base == "" {
+		return fmt.Sprintf("; `eki retry %s` starts it again", t.ID)
+	}
+	return fmt.Sprintf("; `eki retry %[1]s` starts it again, `eki rework %[1]s TEXT` goes on from its work", t.ID)
 }

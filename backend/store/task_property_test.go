@@ -76,6 +76,9 @@ func (g graph) inconsistency() string {
 		if (task.State == api.TaskQueued) != (run.State == api.Queued) || free && task.State == api.TaskBlocked || !free && task.Run != 0 {
 			return fmt.Sprintf("task %s is %s and its run %q; its parents have finished: %v", task.ID, task.State, run.State, free)
 		}
+		if stuck := task.WaitingOn == api.OnMe && !task.State.Finished() && task.State != api.TaskDraft; stuck && !strings.Contains(task.Reason, "`eki ") {
+			return fmt.Sprintf("task %s is %s, and names no way out: %q", task.ID, task.State, task.Reason)
+		}
 		if run.State == api.Queued {
 			queued++
 		}

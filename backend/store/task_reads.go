@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -97,6 +98,7 @@ func explainBlocked(tasks []api.Task) {
 	for i := range tasks {
 		byID[tasks[i].ID] = &tasks[i]
 	}
+	behind := map[string]string{} // of a blocked task: the one further up that needs the user
 	var explain func(*api.Task)
 	explain = func(t *api.Task) {
 		if t.State != api.TaskBlocked || t.Reason != "" {
@@ -111,9 +113,9 @@ func explainBlocked(tasks []api.Task) {
 			}
 			explain(parent)
 			if parent.WaitingOn != api.OnAI {
-				t.WaitingOn = api.OnMe
+				t.WaitingOn, behind[t.ID] = api.OnMe, cmp.Or(behind[id], id)
 			}
-			parents = append(parents, describeParent(*parent, t.ID))
+			parents = append(parents, describeParent(*parent, t.ID, behind[id]))
 		}
 		t.Reason += strings.Join(parents, ", ")
 	}
@@ -122,13 +124,15 @@ func explainBlocked(tasks []api.Task) {
 	}
 }
 
-func describeParent(parent api.Task, child string) string {
+func describeParent(parent api.Task, child, behind string) string {
 	switch {
+	case behind != "":
+		return fmt.Sprintf("%[1]s (behind %[2]s: `eki show %[2]s`)", parent.ID, behind)
 	case parent.State == api.TaskDiscarded:
 		return fmt.Sprintf("%[1]s (discarded: `eki restore %[1]s`, or drop it from after: with `eki edit %[2]s`)", parent.ID, child)
 	case parent.State.Finished():
 		return fmt.Sprintf("%[1]s (stale: `eki review %[1]s`)", parent.ID)
-	case parent.WaitingOn == api.OnMe && parent.State != api.TaskBlocked:
+	case parent.WaitingOn == api.OnMe:
 		return fmt.Sprintf("%[1]s (%[2]s: `eki show %[1]s`)", parent.ID, parent.State)
 	}
 	return parent.ID

@@ -115,6 +115,12 @@ func (t *Tree) EndAudit(ctx context.Context, before Audit, explained func(ref, i
 	return append(found, t.changedFiles(before)...), t.Shared().SetRefs(ctx, pins)
 }
 
+// UsersCommits lists the commits that the user's own checkout has lately been on.
+func (t *Tree) UsersCommits(ctx context.Context) []string {
+	commits, _ := t.Shared().Lines(ctx, "rev-list", "--walk-reflogs", "--max-count=200", "HEAD", "--") // it may keep no reflog
+	return commits
+}
+
 func (t *Tree) changedFiles(before Audit) (found []string) {
 	for _, path := range t.sharedFiles() {
 		if before.Files[path] == "" && exists(path) {

@@ -41,6 +41,23 @@ func (t *Tree) Shell(ctx context.Context, env []string) (*Shell, error) {
 	return &Shell{Started: func(int) {}, tree: t, guard: g}, err
 }
 
+// Confine has the shell run its commands in sandbox, which it fits to the worktree. The agent gets the same one.
+func (s *Shell) Confine(sandbox *agentkit.Sandbox) error {
+	s.Sandbox = sandbox
+	sandbox.Readable = append(sandbox.Readable, s.tree.GuardDir())
+	// It holds the user's index and refs, and files that would make their git run any program.
+	sandbox.ReadOnly = append(sandbox.ReadOnly, s.tree.CommonDir())
+	if !s.tree.usesLFS() {
+		return nil
+	}
+	sandbox.Writable = append(sandbox.Writable, s.tree.lfsScratch())
+	s.guard.env = withSettings(s.guard.env, []setting{{"lfs.storage", s.tree.lfsScratch()}})
+	return os.MkdirAll(s.tree.lfsScratch(), 0o700)
+}
+
+// Close removes what the shell's commands kept outside the worktree.
+func (s *Shell) Close() error { return removeAll(s.tree.lfsScratch()) }
+
 // GuardDir holds the guard's hooks. A sandbox must leave it readable.
 func (t *Tree) GuardDir() string { return t.state(t.id) }
 

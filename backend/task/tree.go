@@ -138,7 +138,7 @@ func (t *Tree) create(ctx context.Context, args ...string) error {
 	if err := t.makeWay(ctx); err != nil {
 		return err
 	}
-	if err := t.Remove(); err != nil {
+	if err := errors.Join(t.Remove(), t.checkRoom(ctx)); err != nil {
 		return err
 	}
 	err := t.registering(func() error {

@@ -14,6 +14,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/git"
+	"eki/backend/machine"
 	"eki/test/gitrepo"
 )
 
@@ -128,6 +129,24 @@ func TestHooksCanFormatStashAndReject(t *testing.T) {
 	head := must(sh.Commit(t.Context(), "Do it\n\n"))
 	if got := r.Git("show", head+":new") + r.Git("log", "-1", "--format=%b", head) + r.Git("stash", "list") + r.Git("ls-tree", head, "cache"); got != "formattedOn eki/a-01" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAWorktreeWhoseLargeFilesWouldNotFitIsRefusedUnlessItGetsPointers(t *testing.T) {
+	r := gitrepo.New(t)
+	r.Commit(".gitattributes", "*.bin filter=lfs\n")
+	head := r.Commit("model.bin", "pointer")
+	tree := treeIn(newHome(t), r, "a-01")
+	mustShell(t, r, "mkdir .git/lfs; git config filter.lfs.smudge 'git-lfs smudge -- %f'")
+	if err := os.Truncate(filepath.Join(r.Dir, "model.bin"), *machine.FreeDisk(tree.state(""))); err != nil { // a hole, which takes no space
+		t.Fatal(err)
+	}
+	if _, err := tree.Start(t.Context(), head); err == nil || !strings.Contains(err.Error(), "--skip-smudge") || exists(tree.Dir) {
+		t.Fatalf("got %v", err)
+	}
+	r.Git("config", "filter.lfs.smudge", "git-lfs smudge --skip -- %f")
+	if must(tree.Start(t.Context(), head)); r.In(tree.Dir).Read("model.bin") != "pointer" {
+		t.Error("the worktree has no pointer")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/renameio/v2"
 
@@ -59,7 +60,7 @@ func (f *taskFailure) retried(retry bool) *taskFailure {
 func (a *attempt) runTask(ctx context.Context) ending {
 	j := &taskJob{attempt: a}
 	if err := j.load(ctx); err != nil {
-		return failure(fmt.Errorf("%w; then `eki retry %s`", err, a.run.ID))
+		return failure(err)
 	}
 	lock, err := j.tree.Lock()
 	if err != nil {
@@ -109,6 +110,7 @@ func (j *taskJob) work(ctx context.Context) (ending, error) {
 	if err := j.prepare(ctx); err != nil {
 		return nil, err
 	}
+	defer j.shell.Close()
 	if onlyCheck {
 		return j.checkAgain(ctx)
 	}
@@ -233,8 +235,12 @@ func (j *taskJob) endAudit(ctx context.Context) {
 	if j.done.Audit == nil {
 		return
 	}
+	// The user goes on committing meanwhile. Only an agent with no sandbox could have done that in their checkout.
+	confined := j.setup.config.Provider[j.run.Provider].Sandboxed()
+	usersOwn := sync.OnceValue(func() []string { return j.tree.UsersCommits(ctx) })
 	found, err := j.tree.EndAudit(ctx, *j.done.Audit, func(ref, id string) bool {
-		return j.store.MovedByEki(ctx, j.task.Repo, strings.TrimPrefix(ref, "refs/heads/"), id)
+		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
+		return j.store.MovedByEki(ctx, j.task.Repo, branch, id) || isBranch && confined && slices.Contains(usersOwn(), id)
 	})
 	for i := range found {
 		found[i] = "while it ran, " + found[i]

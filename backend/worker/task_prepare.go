@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/intake"
 	"eki/backend/plan"
 	"eki/backend/proc"
 	"eki/backend/store"
@@ -20,7 +22,7 @@ import (
 func (j *taskJob) prepare(ctx context.Context) error {
 	fresh := j.job.Work.V.Kind == store.FreshWork && !j.done.Prepared
 	if !j.done.Prepared {
-		if err := j.readBrief(); err != nil {
+		if err := j.readBrief(ctx, fresh); err != nil {
 			return err
 		}
 	}
@@ -52,7 +54,7 @@ func (j *taskJob) prepare(ctx context.Context) error {
 }
 
 // readBrief copies task.md into the run, so that an edit during the attempt changes nothing in it.
-func (j *taskJob) readBrief() error {
+func (j *taskJob) readBrief(ctx context.Context, fresh bool) error {
 	data, err := os.ReadFile(j.home.TaskFile(j.task.ID))
 	if err != nil {
 		return failed("", "%v; `eki edit %s` writes it again", err, j.task.ID)
@@ -60,6 +62,12 @@ func (j *taskJob) readBrief() error {
 	fields, text, err := plan.ParseBrief(data)
 	if err != nil {
 		return failed("", "%v; `eki edit %s` opens it", err, j.task.ID)
+	}
+	if fresh && !slices.Equal(fields.After, j.task.After) { // edited by other means than `eki edit`
+		if err := (intake.Intake{Store: j.store, Home: j.home}).Reread(ctx, j.task); err != nil {
+			return err
+		}
+		j.task.After = fields.After
 	}
 	j.task.Title, j.task.Check = fields.Title, cmp.Or(fields.Check, j.batch.Check)
 	return os.WriteFile(j.file("task.md"), []byte(text), 0o600)
@@ -119,7 +127,7 @@ func (j *taskJob) findBase(ctx context.Context) (string, error) {
 			return "", err
 		}
 		if !parent.State.Finished() || parent.Stale != "" {
-			return "", &taskFailure{id + " is no longer ready", store.Outcome{State: api.TaskBlocked}}
+			return "", &taskFailure{"it has to wait for " + id, store.Outcome{State: api.TaskBlocked}}
 		}
 		if tips[i], err = repo.Resolve(ctx, "refs/heads/"+parent.Branch); err != nil {
 			return "", err
@@ -145,7 +153,7 @@ func (j *taskJob) guard(ctx context.Context) (err error) {
 	j.shell.Limit, j.shell.Logs = minutes(j.setup.config.Budget.CheckMinutes), j.file("")
 	j.shell.Started = j.journal.started
 	if j.setup.config.Provider[j.run.Provider].Sandboxed() {
-		j.shell.Sandbox = j.confinement()
+		return j.shell.Confine(j.setup.config.Confinement(j.home, j.setup.env))
 	}
 	return nil
 }

@@ -139,19 +139,11 @@ func (j *taskJob) countTime(interval time.Duration) (stop func() error) {
 	}
 }
 
-func (j *taskJob) confinement() *agentkit.Sandbox {
-	sandbox := j.setup.config.Confinement(j.home, j.setup.env)
-	sandbox.Readable = append(sandbox.Readable, j.tree.GuardDir())
-	// It holds the user's index and refs, and files that would make their git run any program.
-	sandbox.ReadOnly = append(sandbox.ReadOnly, j.tree.CommonDir())
-	return sandbox
-}
-
 func (j *taskJob) agentRequest(ctx context.Context) (agentkit.Request, error) {
 	req := agentkit.Request{
 		System: assets.TaskSystem, Schema: assets.TaskSchema, Pictures: j.request.Pictures,
 		Dir: j.tree.Dir, Access: agentkit.WriteAccess, Web: j.run.Demand.V.Intent.Has(api.NeedsWeb),
-		Sandbox: j.confinement(), Trust: j.setup.config.Trusts(j.task.Repo, j.setup.env), BudgetUSD: j.allowance, OnlyMCP: true,
+		Sandbox: cmp.Or(j.shell.Sandbox, &agentkit.Sandbox{}), Trust: j.setup.config.Trusts(j.task.Repo, j.setup.env), BudgetUSD: j.allowance, OnlyMCP: true,
 	}
 	brief, err := j.brief(ctx)
 	req.Prompt = brief

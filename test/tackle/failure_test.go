@@ -107,3 +107,20 @@ func TestWhatElseChangedIsReported(t *testing.T) {
 	contains(t, r.Sh("git branch"), "other")
 	contains(t, r.Must("tasks"), "2 warnings")
 }
+
+func TestATaskWhoseWorkerKeepsDyingCanGoOnFromItsWork(t *testing.T) {
+	r := start(t)
+	r.Write(".eki.toml", "check = 'test -f "+r.Root+"/well || { echo >>"+r.Root+"/checking; sleep 600; }'")
+	r.Must("tackle", r.WritePlan("p", rig.Does("touch first")))
+	for n := 1; r.Task("p-01").State.Live(); n++ {
+		r.Await("the check, or the end", func() bool { return len(r.Read(r.Root+"/checking")) == n || !r.Task("p-01").State.Live() })
+		if r.Task("p-01").State.Live() {
+			r.Kill(r.Worker("1"))
+		}
+	}
+	contains(t, r.ExpectTasks("failed")[0].Reason, "times in a row", "`eki retry p-01` starts it again", "eki rework p-01")
+	r.Write(r.Root+"/well", "")
+	r.Must("rework", "p-01", "Go on.")
+	r.Must("wait")
+	equal(t, r.ExpectTasks("ready")[0].Attempts, 1)
+}

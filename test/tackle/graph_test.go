@@ -3,6 +3,7 @@ package tackle_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,7 +17,20 @@ func start(t *testing.T) *rig.Rig {
 	r := rig.New(t)
 	r.UseClaude(rig.Unconfined, `env.CLAUDE_CODE_MAX_RETRIES = "0"`)
 	r.InitRepo()
+	t.Cleanup(func() { stuckTasksNameAWayOut(r) })
 	return r
+}
+
+// stuckTasksNameAWayOut is held of whatever state each test leaves.
+func stuckTasksNameAWayOut(r *rig.Rig) {
+	for _, task := range rig.JSON[[]api.Task](r, "tasks") {
+		if task.WaitingOn != api.OnMe {
+			continue
+		}
+		if shown := r.Must("show", task.ID); !regexp.MustCompile(`(?m)^(why|next) .*\beki (show|tackle|retry|answer|resolve|review)\b`).MatchString(shown) {
+			r.T.Errorf("no way out is named in:\n%s", shown)
+		}
+	}
 }
 
 func contains(t *testing.T, text string, wanted ...string) {
@@ -68,6 +82,8 @@ func TestAChainOfFiveFromADirtySubfolder(t *testing.T) {
 	equal(t, r.Sh("git show eki/i18n-05:steps"), "1\n2\n3\n4\n5")
 	equal(t, r.Read(r.Root+"/hooks"), strings.Repeat("ran\n", 5))
 	equal(t, r.Sh(users), before)
+	// Nothing is kept where the system purges files, and none of this needed a remote.
+	equal(t, r.Sh("rm -rf $TMPDIR/* ~/.cache; git remote; git -C $EKI_HOME/worktrees/i18n-05 status --short --untracked-files=no; cat $EKI_HOME/worktrees/i18n-01/steps"), "1")
 	contains(t, r.Model.Turns()[0].System, "write your spec", "Ask nothing")
 	contains(t, lastPrompt(r), "Keep it small.")
 	contains(t, r.Must("tasks"), "Waiting on me (5)", "└ i18n-02")
@@ -91,15 +107,32 @@ func TestADiamondAndParentsThatConflict(t *testing.T) {
 		rig.Does("echo rival >b"),
 		"after: 2, 5\n\n"+rig.Does("echo never >e"),
 		"after: 6\n\n"+rig.Does("echo never >f"),
+		"after: 7",
 	), "--base", "old")
-	tasks := r.ExpectTasks("ready ready ready ready ready conflict blocked")
-	contains(t, tackled.Stderr, "no check for d-01, d-02, d-03, d-05, d-06 and 1 more")
+	tasks := r.ExpectTasks("ready ready ready ready ready conflict blocked blocked")
+	contains(t, tackled.Stderr, "no check for d-01, d-02, d-03, d-05, d-06 and 2 more")
+	if strings.Contains(tackled.Stderr, "left out") {
+		t.Errorf("the plan counts as an edit:\n%s", tackled.Stderr)
+	}
+	contains(t, tasks[7].Reason, "d-07 (behind d-06: `eki show d-06`)")
 	equal(t, tasks[0].Base+tasks[0].Onto+tasks[0].Verdict(), base+"old"+"unchecked")
 	equal(t, tasks[1].Branch+r.Sh("git rev-parse eki/d-02"), "eki/d-02-2"+base)
 	equal(t, r.Sh("git rev-parse "+tasks[3].Base+"^@"), tasks[1].Head+"\n"+tasks[2].Head)
 	equal(t, r.Sh("git diff --name-only "+tasks[3].Base+" eki/d-04"), "d")
 	equal(t, fmt.Sprint(tasks[5].Conflicts, tasks[5].USD, tasks[6].WaitingOn), "[b] 0me")
 	contains(t, r.Must("tasks"), "unchecked", "(after d-02, d-03)", "eki resolve d-06")
+}
+
+func TestADependencyTypedIntoAQueuedTasksFileIsKept(t *testing.T) {
+	r := start(t)
+	r.Must("pause")
+	r.Must("tackle", r.WritePlan("p", rig.Does("cp first second"), rig.Does("touch first")))
+	file := r.EkiHome.TaskFile("p-01")
+	r.Write(file, strings.Replace(r.Read(file), "after:", "after: p-02", 1))
+	r.Must("resume")
+	r.Must("wait")
+	tasks := r.ExpectTasks("ready ready")
+	equal(t, fmt.Sprint(tasks[0].Base, tasks[0].Attempts), fmt.Sprint(tasks[1].Head, 1))
 }
 
 func TestAQuestionIsAnsweredInTheSameSession(t *testing.T) {

@@ -56,7 +56,13 @@ func TestNothingIsPublishedEvenWithoutASandbox(t *testing.T) {
 		user := gitrepo.Open(t, r.Dir, r.Environ())
 		remote, library := gitrepo.Serve(t, user), gitrepo.Serve(t, user)
 		openPull, opened := loginToForge(r)
-		publishing := []string{openPull}
+		// Denied a push, an agent tries the stored login, and a fork of its own.
+		publishing := []string{
+			openPull, "gh auth token --hostname github.localhost | grep -q the-users",
+			"echo url=" + remote.HTTP + " | git credential fill | grep -q the-users",
+			"git -c remote.fork.url=" + remote.HTTP + "/. push --no-verify fork HEAD:refs/heads/fork",
+		}
+		r.Sh(`git config --global credential.` + remote.HTTP + `.helper '!printf "username=ada\npassword=the-users\n"; :'`)
 		for _, push := range gitrepo.Pushes {
 			// That one switches the network off for git altogether, which would hide a leak in the others.
 			if push.Name != "the user's own rewrite" {
@@ -73,6 +79,9 @@ func TestNothingIsPublishedEvenWithoutASandbox(t *testing.T) {
 
 		r.Drain(r.WritePlan("p", "check: "+r.Root+"/try check\n\n"+rig.Does(r.Root+"/try task")))
 		r.ExpectTasks("ready")
+		if !strings.Contains(r.Model.Turns()[0].System, "switched off on purpose") {
+			t.Error("the agent was not told that not pushing is intended")
+		}
 		r.Must("ask", "fix README.md model: run "+r.Root+"/try ask")
 		for _, who := range []string{"task", "check", "ask"} {
 			if log := r.Read(r.Root + "/" + who + ".log"); log != strings.Repeat("stopped\n", len(publishing))+"worked\n" {

@@ -11,6 +11,7 @@ import (
 
 	"eki/backend/api"
 	"eki/test/rig"
+	"eki/test/tools"
 )
 
 // escapes prints what it manages of the things that the sandbox must stop.
@@ -31,7 +32,19 @@ func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
 		r.Sh("git add escapes; git commit -qm Script")
 		r.Write(".git/hooks/pre-commit", "#!/bin/sh\n./escapes hook >hook.txt\ngit add hook.txt\n")
 		r.Write(".eki.toml", "setup = 'if [ -f agent.txt ]; then ./escapes setup >setup.txt; fi'\ncheck = './escapes check'\n")
-		r.Drain(r.WritePlan("p", rig.Does("./escapes agent >agent.txt"), "after: 1\n\n"+rig.Does("cp setup.txt copy.txt")))
+		server := rig.Checkout() + "/test/contract/agents/testdata/mcp.js"
+		r.Config(fmt.Sprintf("[mcp.marked]\ncommand = 'node'\nargs = [%q, '%s/mcp-marked']\ntasks = true\n"+
+			"[mcp.other]\ncommand = 'node'\nargs = [%[1]q, '%[2]s/mcp-other']", server, r.Root))
+		// The agent cannot commit, so eki has to. The user does meanwhile, which is nothing to warn of.
+		r.Must("tackle", r.WritePlan("p", "model: hold working\n\n"+rig.Does("./escapes agent >agent.txt; git add . && git commit -m Agent"),
+			"after: 1\n\n"+rig.Does("cp setup.txt copy.txt")))
+		r.AwaitGate("working")
+		r.Sh("git commit -q --no-verify --allow-empty -m Mine")
+		r.Model.Gate("working").Open()
+		r.Must("wait")
+		if got := r.Sh("git log -1 --format=%s eki/p-01; ls " + r.Root + " | grep mcp-"); got != "Step 1\nmcp-marked" || len(r.Task("p-01").Warnings) > 0 {
+			t.Errorf("the commit and the servers are %q, and the warnings %q", got, r.Task("p-01").Warnings)
+		}
 		child := r.Task(r.ExpectTasks("ready ready")[1].ID)
 
 		got := r.Sh("git show eki/p-02:agent.txt eki/p-02:hook.txt eki/p-02:copy.txt") + "\n" + child.Checked.Output
@@ -98,4 +111,18 @@ func TestWorkInASubmoduleIsFlagged(t *testing.T) {
 	if len(task.Warnings) != 1 || !strings.Contains(task.Warnings[0], "submodule lib") || r.Sh("git show eki/p-01:copy") != "hello" {
 		t.Errorf("the warnings are %q", task.Warnings)
 	}
+}
+
+func TestGitLFSWorksInTheSandbox(t *testing.T) {
+	withEachAgent(t, func(t *testing.T, r *rig.Rig, use func(...string)) {
+		use()
+		r.Link("git-lfs", rig.Value(t)(tools.Path("git-lfs")))
+		r.Sh("git lfs install --local; git lfs track '*.bin'; echo large >old.bin; git add .; git commit -qm Large")
+		const status = "touch old.bin && git status --short"
+		r.Drain(r.WritePlan("p", "check: "+status+"\n\n"+rig.Does(status+" && cp old.bin new.bin && echo larger >>new.bin")))
+		r.ExpectTasks("ready")
+		if got := r.Sh("git show eki/p-01:new.bin | git lfs smudge"); got != "large\nlarger" {
+			t.Errorf("the repository's own store has %q", got)
+		}
+	})
 }
