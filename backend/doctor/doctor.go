@@ -81,8 +81,7 @@ func (s Subject) database(ctx context.Context) []api.Finding {
 	case store.Passing(err):
 		return fault("database", fmt.Sprintf("cannot write %s (%v)", path, err), "free some disk space, and close any other program that has it open")
 	case err != nil:
-		return fault("database", fmt.Sprintf("%s cannot be used (%v)", path, err),
-			"run `eki engine stop`, then put a copy in its place, or move it away to start afresh")
+		return fault("database", strings.TrimSuffix(err.Error(), "; "+store.Recovery), store.Recovery)
 	}
 	return healthy("database", path+" is sound")
 }

@@ -34,6 +34,7 @@ type server struct {
 	engine *engine.Engine
 	routes atomic.Pointer[http.ServeMux] // nil while a migration waits
 	stop   context.CancelFunc
+	intact func() bool // whether the database is still the one that was opened
 
 	olderWorkers string // what a waiting migration says of them
 
@@ -66,7 +67,7 @@ func Run(ctx context.Context, home config.Home) error {
 	defer db.Close()
 	ctx, s.stop = signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer s.stop()
-	s.engine = engine.New(home, db, binary)
+	s.engine, s.intact = engine.New(home, db, binary), store.Intact(home)
 	s.routes.Store(newRoutes(s.engine))
 	if err := s.listen(); err != nil {
 		return err
@@ -75,7 +76,7 @@ func Run(ctx context.Context, home config.Home) error {
 	go s.keepHouse(ctx, unreachable)
 
 	// If the folder is deleted, whatever appears in its place is another engine's.
-	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) })
+	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) && s.intact() })
 	s.http.Close()
 	if errors.Is(err, engine.ErrReplaced) {
 		return syscall.Exec(binary.Path, os.Args, os.Environ())
@@ -100,10 +101,9 @@ func becomeEngine(home config.Home) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = lock.Truncate(0); err == nil {
-		_, err = lock.WriteString(string(proc.Identify(os.Getpid())))
-	}
-	return lock, err
+	// Over the last holder's, which needs no new block of a full disk.
+	n, err := lock.WriteString(string(proc.Identify(os.Getpid())))
+	return lock, errors.Join(err, lock.Truncate(int64(n)))
 }
 
 // Format is the version of the database that this engine needs.
@@ -183,8 +183,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply(w, nil, unavailable("the upgrade waits for runs of the older eki to end%s", s.olderWorkers))
 		return
 	}
-	if s.engine.Outdated(r.Context()) != nil {
-		// The client starts the eki that it belongs to.
+	if s.engine.Outdated(r.Context()) != nil || !s.intact() {
+		// The client starts the eki that it belongs to, on whichever database is there.
 		s.stop()
 		panic(http.ErrAbortHandler)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strconv"
 
 	"github.com/pressly/goose/v3"
@@ -21,16 +20,16 @@ var migrations embed.FS
 // Prepare creates the database or brings it up to date, and opens it. Only the engine may call it.
 // If a migration has to wait for older workers to end, it calls waiting first.
 func Prepare(ctx context.Context, home config.Home, waiting func(pids []string)) (*Store, error) {
-	if err := refuseEmptied(home); err != nil {
-		return nil, err
+	if err := ensureFile(ctx, home); err != nil {
+		return nil, explain(home, err)
 	}
-	s, err := open(home, "rwc")
+	s, err := Open(home)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
 	if err := s.migrate(ctx, waiting); err != nil {
-		return nil, s.explain(err)
+		return nil, explain(home, err)
 	}
 	return Open(home)
 }
@@ -51,15 +50,6 @@ func (s *Store) workerPIDs(ctx context.Context) (pids []string) {
 		}
 	}
 	return pids
-}
-
-// refuseEmptied keeps SQLite from taking a database that was cut to nothing for a new one.
-func refuseEmptied(home config.Home) error {
-	info, err := os.Stat(home.Database())
-	if _, runsErr := os.Stat(home.Path("runs")); err == nil && info.Size() == 0 && runsErr == nil {
-		return fmt.Errorf("%s is damaged: it is empty, though runs have been made; put a copy in its place, or move it away to start afresh", home.Database())
-	}
-	return nil
 }
 
 func (s *Store) migrate(ctx context.Context, waiting func(pids []string)) error {
@@ -92,7 +82,7 @@ func (s *Store) migrate(ctx context.Context, waiting func(pids []string)) error 
 	}
 	defer lock.Close()
 	if current > 0 {
-		if err := s.copyTo(ctx, fmt.Sprintf("%s.format-%d", s.home.Database(), current)); err != nil {
+		if err := copyDatabase(ctx, s.db, fmt.Sprintf("%s.format-%d", s.home.Database(), current)); err != nil {
 			return fmt.Errorf("copy the database before changing its format: %w", err)
 		}
 	}
@@ -100,20 +90,3 @@ func (s *Store) migrate(ctx context.Context, waiting func(pids []string)) error 
 	return err
 }
 
-func (s *Store) copyTo(ctx context.Context, path string) error {
-	unfinished := path + ".part"
-	os.Remove(unfinished)
-	if _, err := s.db.ExecContext(ctx, "VACUUM INTO ?", unfinished); err != nil {
-		return err
-	}
-	return os.Rename(unfinished, path)
-}
-
-// Verify runs SQLite's integrity check.
-func (s *Store) Verify(ctx context.Context) error {
-	verdict, err := get[string](ctx, s.Reader, "PRAGMA integrity_check(1)")
-	if err == nil && verdict != "ok" {
-		return fmt.Errorf("%s is damaged: %s", s.home.Database(), verdict)
-	}
-	return s.explain(err)
-}

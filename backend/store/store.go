@@ -4,8 +4,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"sync"
@@ -13,7 +11,6 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/jmoiron/sqlx/reflectx"
 	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"eki/backend/api"
 	"eki/backend/config"
@@ -53,11 +50,9 @@ type Tx struct {
 }
 
 // Open opens a database that Prepare has made ready. It never creates one.
-func Open(home config.Home) (*Store, error) { return open(home, "rw") }
-
-func open(home config.Home, mode string) (*Store, error) {
+func Open(home config.Home) (*Store, error) {
 	dsn := url.URL{Scheme: "file", Path: home.Database(), RawQuery: url.Values{
-		"mode":                 {mode},
+		"mode":                 {"rw"},
 		"_txlock":              {"immediate"},
 		"_time_integer_format": {"unix_milli"},
 		"_inttotime":           {"true"},
@@ -99,7 +94,7 @@ func (s *Store) WriteLightly(ctx context.Context, change func(*Tx) error) error 
 func (s *Store) write(ctx context.Context, synchronous string, change func(*Tx) error) error {
 	tx, err := s.transact(context.WithoutCancel(ctx), synchronous, change)
 	if err != nil {
-		return s.explain(err)
+		return explain(s.home, err)
 	}
 	for _, name := range tx.discard {
 		os.Remove(s.home.SecretsFile(name))
@@ -139,46 +134,17 @@ func (s *Store) transact(ctx context.Context, synchronous string, change func(*T
 	return tx, sqlTx.Commit()
 }
 
-func code(err error) int {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		return cause.Code() & 0xff
-	}
-	return sqlite3.SQLITE_OK
-}
-
-// Passing reports whether a write that failed is worth trying again: the database was locked, or the disk full.
-func Passing(err error) bool {
-	switch code(err) {
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return true
-	}
-	return false
-}
-
-func (s *Store) explain(err error) error {
-	path := s.home.Database()
-	switch code(err) {
-	case sqlite3.SQLITE_BUSY:
-		return fmt.Errorf("another program has locked %s; close it and try again (%w)", path, err)
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("cannot write %s; free some disk space and try again (%w)", path, err)
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s is damaged, and has been left as it is; put a copy in its place, or move it away to start afresh (%w)", path, err)
-	}
-	return err
-}
-
 // get and list ignore cancellation: watching a context costs a goroutine for each query, and none is long.
 func get[Row any](ctx context.Context, r Reader, query string, args ...any) (Row, error) {
 	var row Row
 	err := sqlx.GetContext(context.WithoutCancel(ctx), r.q, &row, query, args...)
-	return row, err
+	return row, explainRead(err)
 }
 
 func list[Row any](ctx context.Context, r Reader, query string, args ...any) ([]Row, error) {
 	rows := []Row{}
 	err := sqlx.SelectContext(context.WithoutCancel(ctx), r.q, &rows, query, args...)
-	return rows, err
+	return rows, explainRead(err)
 }
 
 func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"eki/backend/api"
+	"eki/backend/store"
 	"eki/test/rig"
 )
 
@@ -68,6 +69,9 @@ func TestEkiStaysUsableUntilAMigrationCanRun(t *testing.T) {
 	r.Await("the new engine", func() bool { return r.Status().Version == "next" })
 	if title := r.Show("1").Title; !strings.HasPrefix(title, "migrated: ") {
 		t.Errorf("the migration did not wait for the run: its title is %q", title)
+	}
+	if before := r.Read(fmt.Sprintf("%s.format-%d", r.EkiHome.Database(), store.Format())); !strings.Contains(before, "meanwhile") || strings.Contains(before, "migrated: ") {
+		t.Error("no copy was taken just before the migration")
 	}
 	r.Must("resume")
 	r.Must("wait", queued)
