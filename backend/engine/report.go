@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"eki/backend/api"
 	"eki/backend/environ"
@@ -37,8 +38,13 @@ func (e *Engine) outlook(ctx context.Context) (*outlook, error) {
 func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []api.Run, err error) {
 	var o *outlook
 	explained = make([]api.Run, len(runs))
+	diskFull := sync.OnceValue(func() bool { return store.DiskFull(e.Home) })
 	for i, run := range runs {
 		explained[i] = run.Run
+		if !run.State.Ended() && diskFull() {
+			explained[i].Waiting = "free disk space for " + string(e.Home) + "; it goes on by itself once there is some"
+			continue
+		}
 		if run.State != api.Queued || run.Held() {
 			continue
 		}

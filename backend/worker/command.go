@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,9 @@ const (
 )
 
 // How long to wait for a process that the sweep could not find to let go of the command's output.
-const outputGrace = 2 * time.Second
+const outputGrace = time.Second
+
+const largestPipe = 1 << 20
 
 func (a *attempt) runCommand(ctx context.Context) ending {
 	env, err := a.env()
@@ -55,9 +58,7 @@ func (a *attempt) runCommand(ctx context.Context) ending {
 	defer context.AfterFunc(ctx, func() { _ = family.Sweep() })()
 
 	status := waitFor(pid)
-	if ctx.Err() == nil {
-		a.journal.exited(status)
-	}
+	stopped := ctx.Err() != nil
 	// With orphans adopted, having no child left proves that there is nothing to look for.
 	if !adopts || collectOrphans() {
 		err = family.Sweep()
@@ -66,8 +67,11 @@ func (a *attempt) runCommand(ctx context.Context) ending {
 	if err = errors.Join(err, output.wait()); err != nil {
 		return failure(err)
 	}
-	if a.journal.Exit != nil && a.events.Close() == nil {
-		a.journal.finished()
+	if !stopped {
+		// Only now, or a crash could leave a command done with the end of its output lost in the pipe.
+		if a.journal.exited(status); a.events.Close() == nil {
+			a.journal.finished()
+		}
 	}
 	return exit(status, "")
 }
@@ -133,14 +137,25 @@ func (a *attempt) relayOutput() (*output, error) {
 		o.copies.Go(func() error {
 			defer reader.Close()
 			file := &outputFile{path: a.home.OutputFile(a.id.Run, stream), stream: stream, events: a.events}
-			_, err := io.Copy(file, reader)
-			if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-				return fmt.Errorf("keep the command's %s: %w; free some disk space, then `eki retry %s`", stream, err, a.id.Run)
+			if err := drain(reader, patientWriter{file}); err != nil {
+				return fmt.Errorf("keep the command's %s: %w; once that is fixed, `eki retry %s`", stream, err, a.id.Run)
 			}
 			return nil
 		})
 	}
 	return o, nil
+}
+
+// drain copies a pipe to its end, or to its deadline and then what it still holds: the time may have gone on writing.
+func drain(pipe *os.File, to io.Writer) error {
+	_, err := io.Copy(to, pipe)
+	if !errors.Is(err, os.ErrDeadlineExceeded) {
+		return err
+	}
+	_ = pipe.SetReadDeadline(time.Now().Add(outputGrace))
+	rest, _ := io.ReadAll(io.LimitReader(pipe, largestPipe))
+	_, err = bytes.NewReader(rest).WriteTo(to)
+	return err
 }
 
 func (o *output) closeWriters() {

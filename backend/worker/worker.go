@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -35,6 +36,8 @@ type attempt struct {
 	journal *journal
 	events  *recorder
 	began   time.Time
+
+	diskFilled atomic.Bool
 }
 
 // ending is a job's last word: the change to make to its run. An error in a job is an ending too.
@@ -126,9 +129,9 @@ func (a *attempt) job(ctx context.Context) ending {
 	case api.CommandRun:
 		return a.runCommand(ctx)
 	case api.TaskRun:
-		return a.runTask(ctx)
+		return a.withDisk(ctx, a.runTask)
 	}
-	return a.runAsk(ctx)
+	return a.withDisk(ctx, a.runAsk)
 }
 
 func (a *attempt) forgive() {
@@ -141,6 +144,7 @@ func (a *attempt) forgive() {
 
 // update changes the run durably, if this attempt is still the live one.
 func (a *attempt) update(ctx context.Context, change ending) error {
+	a.noticeDisk()
 	return persist(func() error {
 		return a.store.Write(ctx, func(tx *store.Tx) error {
 			_, err := tx.UpdateAttempt(ctx, a.id, func(run *store.Run) error { return change(ctx, tx, run) })

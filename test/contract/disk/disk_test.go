@@ -1,0 +1,71 @@
+//go:build contract && linux
+
+// Package disk fills a real file system under eki.
+package disk
+
+import (
+	"strings"
+	"testing"
+
+	"eki/backend/api"
+	"eki/backend/proc"
+	"eki/test/rig"
+)
+
+func TestMain(m *testing.M) {
+	rig.OwnMounts()
+	m.Run()
+}
+
+func waitsForSpace(run api.RunDetail) bool { return strings.Contains(run.Waiting, "disk space") }
+
+func TestAFullDiskHoldsACommandAndLosesNoOutput(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	fill := r.SmallDisk("16m")
+	id := r.Must("run", "-d", "sh", "-c", "echo >started; until [ -e go ]; do sleep 0.02; done; seq 9000; echo >ended")
+	r.AwaitFile("started")
+	free := fill()
+	r.Write("go", "")
+	r.AwaitFile("ended")
+
+	r.Kill(r.Engine())
+	r.AwaitRun(id, waitsForSpace)
+	// The log may have room for a few commits more.
+	acknowledged := []string{"wait"}
+	r.Await("a request to be refused", func() bool {
+		result := r.Eki("run", "-d", "echo", "later")
+		acknowledged = append(acknowledged, strings.Fields(result.Stdout)...)
+		return result.Stdout == "" && strings.Contains(result.Stderr, "free some disk space")
+	})
+	free()
+	if output := r.Must("follow", id); output != r.Sh("seq 9000") {
+		t.Errorf("the command's output has %d bytes", len(output))
+	}
+	r.Must(append(acknowledged, id)...)
+}
+
+func TestACheckThatFailsOnAFullDiskDoesNotCostTheAgentsWork(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	fill := r.SmallDisk("16m")
+	r.UseClaude(rig.Unconfined)
+	r.InitRepo()
+	r.Write(".eki.toml", "check = 'echo >"+r.Root+"/checking; until [ -e "+r.Root+"/go ]; do sleep 0.02; done; seq 99999 >built'\n")
+	r.Must("tackle", r.WritePlan("p", rig.Does("echo work >file")))
+	r.AwaitFile(r.Root + "/checking")
+	free := fill()
+	r.Write(r.Root+"/go", "")
+	worker := r.Worker("1")
+	r.Await("the check to end", func() bool {
+		family, err := proc.Family{Leader: worker}.Members()
+		return err == nil && len(family) <= 1
+	})
+	r.AwaitRun("1", waitsForSpace)
+	free()
+
+	r.Must("wait")
+	if task := r.ExpectTasks("ready")[0]; task.Attempts != 1 || len(r.Model.Turns()) != 2 {
+		t.Errorf("after %d calls to the model: %+v", len(r.Model.Turns()), task)
+	}
+}
