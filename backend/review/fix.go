@@ -38,6 +38,9 @@ func (it *item) describeEdits(edits []string) string {
 
 // takeHandFix records whatever the user has done to the branch. It returns what keeps eki's hands off the worktree, or "".
 func (it *item) takeHandFix(ctx context.Context, g *graph, commitEdits bool) (obstacle string, err error) {
+	if err := it.mendMove(ctx); err != nil {
+		return "", err
+	}
 	if err := it.finishMove(ctx); err != nil {
 		return "", err
 	}

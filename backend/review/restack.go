@@ -107,9 +107,12 @@ func (it *item) finishMove(ctx context.Context) error {
 		return err
 	}
 	if tip == move.From {
-		if err := it.moveBranch(ctx, move); err != nil {
+		switch err := it.moveBranch(ctx, move); {
+		case err != nil && store.DiskFull(it.Home): // the move stays stored, so that its half is mended
+			return api.Refuse("%s was not restacked: free some disk space, and try again (%v)", it.task.ID, err)
+		case err != nil:
 			it.say("not restacked: %v", err)
-		} else {
+		default:
 			tip = move.To
 		}
 	}
