@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 
 	"eki/backend/api"
+	"eki/backend/proc"
 	"eki/backend/store"
 )
 
@@ -18,6 +20,10 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	}
 	if run.Type == api.TaskRun {
 		return e.retryTaskRun(ctx, run, retry)
+	}
+	// The engine may have died between the commit and the reply, and the run have ended since.
+	if sent, err := e.Store.RunWithToken(ctx, retry.Token); sent != 0 || err != nil {
+		return api.Receipt{ID: sent}, err
 	}
 	if run.State == api.Running {
 		return api.Receipt{}, api.Refuse("run %s is running; `eki cancel %[1]s` stops it", run.ID)
@@ -42,10 +48,11 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 			now.Secrets, now.Demand, now.Branch, now.Strikes = name, d.run.Demand, d.run.Branch, 0
 			now.Answer = ""
 			now.Requeue()
-			return tx.SaveRequest(ctx, now.ID, d.request)
+			return errors.Join(tx.SaveRequest(ctx, now.ID, d.request), tx.SaveToken(ctx, now.ID, retry.Token))
 		})
 		return true, err
 	})
+	proc.KillPoint("retried")
 	if err == nil && run.Secrets != "" {
 		os.Remove(e.Home.SecretsFile(run.Secrets))
 	}

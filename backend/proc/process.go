@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -28,11 +29,17 @@ func Identify(pid int) Identity {
 	return ""
 }
 
+// PID is the id that the process has or had; 0 for the empty identity.
+func (id Identity) PID() int {
+	number, _, _ := strings.Cut(string(id), "/")
+	pid, _ := strconv.Atoi(number)
+	return pid
+}
+
 // Signal signals the process if it is still the same one, and reports whether it was.
 func (id Identity) Signal(signal syscall.Signal) bool {
-	var pid int
-	_, err := fmt.Sscanf(string(id), "%d/", &pid)
-	return err == nil && Identify(pid) == id && syscall.Kill(pid, signal) == nil
+	pid := id.PID()
+	return pid > 0 && Identify(pid) == id && syscall.Kill(pid, signal) == nil
 }
 
 // IsOfThisBoot reports whether the process was started since the machine last was.

@@ -34,7 +34,7 @@ func (f Family) Sweep() error {
 			return err
 		}
 		if time.Since(began) > termGrace+killGrace {
-			return fmt.Errorf("process %s will not end", members[0])
+			return fmt.Errorf("process %d will not end", members[0].PID())
 		}
 		for _, member := range members {
 			if time.Since(began) > termGrace {

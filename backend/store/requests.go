@@ -47,3 +47,8 @@ func (tx *Tx) SaveRequest(ctx context.Context, id api.RunID, request Request) er
 	return tx.exec(ctx, `INSERT OR REPLACE INTO requests (run, env, body) VALUES (?, coalesce(?, '[]'), coalesce(?, '{}'))`,
 		id, JSON[[]string]{request.Env}, JSON[Request]{request})
 }
+
+// SaveToken makes RunWithToken find a run by the request that has queued it again.
+func (tx *Tx) SaveToken(ctx context.Context, id api.RunID, token string) error {
+	return tx.exec(ctx, `UPDATE runs SET token = ?1 WHERE id = ?2 AND ?1 != ''`, token, id)
+}

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"syscall"
 
@@ -21,30 +22,36 @@ func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.R
 	if a.journal.Whole {
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}
-	var err error
-	if a.request, err = db.Request(ctx, run.ID); err != nil {
+	switch err := a.salvage(ctx); {
+	case store.Passing(err):
 		return err
-	}
-	// It can be alive only if its lock file was deleted.
-	run.Worker.Signal(syscall.SIGKILL)
-	a.events = startRecorder(db, a.id, func() {})
-	salvage := a.salvageTurn
-	if run.Type == api.CommandRun {
-		salvage = a.salvageOutput
-	}
-	if err := errors.Join(salvage(ctx), a.events.Close()); err != nil {
-		return err
-	}
-	if status := a.journal.Exit; status != nil {
-		return a.update(ctx, exit(*status, ""))
+	case err != nil:
+		// Neither resumed, beside what may be left, nor running for ever.
+		return a.update(ctx, failure(fmt.Errorf("its worker died, and clearing up failed: %w; once that is fixed, `eki retry %s`", err, run.ID)))
+	case a.journal.Exit != nil:
+		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}
 	return a.update(ctx, interruption("its worker died"))
 }
 
-func (a *attempt) salvageOutput(ctx context.Context) error {
+func (a *attempt) salvage(ctx context.Context) (err error) {
+	// It can be alive only if its lock file was deleted.
+	a.run.Worker.Signal(syscall.SIGKILL)
 	if err := a.family().Sweep(); err != nil {
 		return err
 	}
+	if a.request, err = a.store.Request(ctx, a.id.Run); err != nil {
+		return fmt.Errorf("read its request: %w", err)
+	}
+	a.events = startRecorder(a.store, a.id, func() {})
+	salvage := a.salvageTurn
+	if a.run.Type == api.CommandRun {
+		salvage = a.salvageOutput
+	}
+	return errors.Join(salvage(ctx), a.events.Close())
+}
+
+func (a *attempt) salvageOutput(ctx context.Context) error {
 	for _, stream := range []api.EventKind{api.StdoutEvent, api.StderrEvent} {
 		recorded, err := a.store.OutputRecorded(ctx, a.id.Run, stream)
 		if err != nil {

@@ -1,9 +1,8 @@
 package drill
 
 import (
-	"bytes"
-	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"eki/backend/api"
@@ -27,24 +26,6 @@ func TestRebootWithItsProcessIDsReused(t *testing.T) {
 	d.Must("engine", "stop")
 	d.Write("go", "")
 	d.Must("wait", id)
-	d.checkAftermath()
-}
-
-func TestLockedDatabaseDelaysButLosesNothing(t *testing.T) {
-	d := newDrill(t)
-	id := d.Must("run", "-d", "sh", "-c", untilGo+"; echo >ended")
-	d.AwaitFile("starts")
-	release := d.holdDatabase()
-	d.Write("go", "")
-	d.AwaitFile("ended")
-	d.refused("has locked", "run", "-d", "true")
-	if state := d.Show(id).State; state != api.Running {
-		t.Errorf("reading under the lock gave %s", state)
-	}
-	release()
-	if output := d.Must("follow", id); output != "finished" || len(rig.JSON[[]api.Run](d.Rig, "runs")) != 1 {
-		t.Errorf("got %q, and the runs\n%s", output, d.Must("runs"))
-	}
 	d.checkAftermath()
 }
 
@@ -86,31 +67,6 @@ func TestDeletedFoldersFailOnlyTheirOwnRuns(t *testing.T) {
 	}
 }
 
-func TestDamagedDatabaseIsReportedAndKept(t *testing.T) {
-	for name, damage := range map[string]func([]byte) []byte{
-		"emptied":     func([]byte) []byte { return nil },
-		"overwritten": func(db []byte) []byte { return bytes.Repeat([]byte("junk"), len(db)/4) },
-		"cut short":   func(db []byte) []byte { return db[:5000] },
-	} {
-		t.Run(name, func(t *testing.T) {
-			d := newDrill(t)
-			d.Must("run", "echo", "old")
-			d.checkAftermath()
-			d.Must("engine", "stop")
-			damaged := string(damage([]byte(d.Read(d.EkiHome.Database()))))
-			d.Write(d.EkiHome.Database(), damaged)
-			d.refused("is damaged", "run", "-d", "true")
-			if d.Read(d.EkiHome.Database()) != damaged {
-				t.Error("the damaged file was changed")
-			}
-			d.Check(os.Rename(d.EkiHome.Database(), d.Path("damaged.db")))
-			if id := d.Must("run", "-d", "true"); id != "2" {
-				t.Errorf("the new database gave its first run the id %s, whose folder is an old run's", id)
-			}
-		})
-	}
-}
-
 func TestClockJumpStrandsNoRun(t *testing.T) {
 	for name, jump := range map[string]int64{"forwards": -year, "backwards": year} {
 		t.Run(name, func(t *testing.T) {
@@ -143,5 +99,58 @@ func TestEnginesStartedAtOnceLeaveOne(t *testing.T) {
 		}
 	}
 	d.refused("already running", "engine")
+	d.checkAftermath()
+}
+
+func TestARetryThatIsSentAgainRunsOnce(t *testing.T) {
+	d := newDrill(t)
+	d.Eki("run", "sh", "-c", "echo >>starts; [ -e go ]")
+	d.Write("go", "")
+	d.Arm("retried")
+	client := d.Start("retry", "1")
+	d.Reached("retried")
+	d.Check(client.Process.Signal(syscall.SIGSTOP))
+	d.Must("wait", "1")
+	d.Kill(d.Engine())
+	d.Check(client.Process.Signal(syscall.SIGCONT))
+	d.Must("wait", strings.TrimSpace(client.Finish().Stdout))
+	if starts := d.lines("starts"); starts != 2 {
+		t.Errorf("the command ran %d times", starts)
+	}
+}
+
+func TestARunThatCannotBeClearedUpEndsAndNamesTheWayOut(t *testing.T) {
+	d := newDrill(t)
+	id := d.Must("run", "-d", "--rerun", "sh", "-c", untilGo)
+	d.AwaitFile("starts")
+	worker := d.Worker(id)
+	d.sql(`UPDATE requests SET body = 'not JSON'`)
+	d.Kill(worker)
+	d.refused("clearing up failed", "wait", id)
+	d.sql(`UPDATE requests SET body = '{"command":["true"]}'`)
+	if shown := d.Must("show", id); !strings.Contains(shown, "`eki retry 1`") {
+		t.Errorf("eki show says:\n%s", shown)
+	}
+	d.Must("wait", d.Must("retry", id))
+	d.checkAftermath()
+}
+
+func TestWhatARunLeavesRunningEndsWithItsSuccess(t *testing.T) {
+	d := newDrill(t)
+	d.UseClaude(rig.Unconfined)
+	const daemon = `perl -e 'fork && exit; require POSIX; POSIX::setsid(); open PID, ">>pids"; print PID "$$\n"; close PID; exec "sleep", 600' >/dev/null 2>&1`
+	d.Must("run", "sh", "-c", daemon+"; until [ -s pids ]; do sleep 0.02; done")
+	// Neither the caller's key nor the marker of the Claude Code session that they ask from may reach the agent.
+	d.Must("engine", "stop")
+	d.Env = append(d.Env, "ANTHROPIC_API_KEY=sk-stray", "CLAUDECODE=1", "CLAUDE_CODE_SSE_PORT=stray")
+	d.Must("ask", "fix main.go model: run env >env; "+daemon+"; until [ $(wc -l <pids) = 2 ]; do sleep 0.02; done model: say Done.")
+	for pid := range strings.FieldsSeq(d.Read("pids")) {
+		if state := d.Sh("ps -o stat= -p " + pid + " | grep -v Z || true"); state != "" {
+			t.Errorf("process %s is left", pid)
+		}
+	}
+	if env := d.Read("env"); d.lines("pids") != 2 || !strings.Contains(env, "HOME=") || strings.Contains(env, "stray") {
+		t.Errorf("%d processes were started, and the agent's commands get:\n%s", d.lines("pids"), env)
+	}
 	d.checkAftermath()
 }

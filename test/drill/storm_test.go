@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -36,8 +37,9 @@ type storm struct {
 	busy   []int  // how many workers there were at each kill
 
 	// calm is held to read by whatever a fault must not cut into: a user's own git, and the start of a client.
-	calm sync.RWMutex
-	over atomic.Bool
+	calm      sync.RWMutex
+	promoting sync.Mutex
+	over      atomic.Bool
 
 	mu      sync.Mutex
 	clients map[proc.Identity]string // the users' commands that are under way
@@ -174,9 +176,9 @@ var briefMoments = []string{
 func (s *storm) stopped() (point string, pid int) {
 	markers, _ := filepath.Glob(s.EkiHome.Path("drill", "*.[0-9]*"))
 	for _, marker := range markers {
-		point, number := filepath.Base(marker), filepath.Ext(marker)
-		if pid, _ = strconv.Atoi(number[1:]); slices.Contains(s.everything(), proc.Identify(pid)) {
-			return point[:len(point)-len(number)], pid
+		point, number, _ := strings.Cut(filepath.Base(marker), ".")
+		if pid, _ = strconv.Atoi(number); slices.Contains(s.everything(), proc.Identify(pid)) {
+			return point, pid
 		}
 		os.Remove(marker)
 	}

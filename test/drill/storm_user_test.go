@@ -161,13 +161,20 @@ func (u *user) amendAndPromote(text string) {
 	u.storm.count("restacks")
 
 	u.eki("accept", u.first, u.second, "--yes")
-	u.eki("promote", "--yes")
+	u.promote()
 	u.expect("git ls-remote --heads origin | cut -f1", u.sh("git rev-parse main eki/"+u.first+" eki/"+u.second))
 	u.storm.count("promotes to a remote")
 }
 
+// promote waits its turn, since eki refuses a second at once.
+func (u *user) promote(flags ...string) {
+	u.storm.promoting.Lock()
+	defer u.storm.promoting.Unlock()
+	u.eki(append([]string{"promote", "--yes"}, flags...)...)
+}
+
 func (u *user) merge() {
-	u.eki("promote", "--yes", "--merge")
+	u.promote("--merge")
 	u.expect("git rev-parse main; git status --porcelain; find .git -name '*.lock'", u.sh("git rev-parse eki/"+u.second))
 	for _, id := range []string{u.first, u.second} {
 		if task := read[api.Task](u, "show", id); task.State != api.TaskMerged {
