@@ -53,6 +53,7 @@ func TestStorm(t *testing.T) {
 	s.Config(fmt.Sprint("parallel = ", *workers+users))
 	s.UseClaude(rig.Unconfined)
 	s.UseServer("local")
+	s.Model.SetScript(s.persevere)
 	s.client = s.Client()
 
 	var working sync.WaitGroup

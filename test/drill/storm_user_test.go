@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"eki/backend/proc"
 	"eki/test/gitrepo"
 	"eki/test/rig"
+	"eki/test/scripted"
 )
 
 // How often a user amends the first task of a plan, and promotes the stack again.
@@ -23,6 +26,21 @@ type user struct {
 	storm         *storm
 	remote        *gitrepo.Remote
 	first, second string // the tasks
+}
+
+const confirm = " && echo written"
+
+var taskCommand = regexp.MustCompile(`echo \w+ >\w+` + confirm)
+
+// persevere is a model that, as a real one would, makes a call again that was cut off.
+func (s *storm) persevere(turn scripted.Turn) scripted.Reply {
+	written := slices.ContainsFunc(turn.Results(), func(result string) bool { return strings.HasPrefix(result, "written") })
+	for _, entry := range turn.History {
+		if command := taskCommand.FindString(entry.Text); command != "" && !written {
+			return scripted.Reply{Run: command}
+		}
+	}
+	return s.Model.Directives(turn)
 }
 
 func (s *storm) tackleAndPromote(t *testing.T) {
@@ -129,7 +147,7 @@ func (u *user) tackle(name string) {
 	u.calmly(func() {
 		u.Check(os.Mkdir(u.Dir, 0o700))
 		u.Write(".eki.toml", "setup = 'touch installed'\ncheck = 'test -f installed -a -f one'\n")
-		u.WritePlan(name, rig.Does("echo first >one"), "after: 1\n"+rig.Does("echo second >two"))
+		u.WritePlan(name, rig.Does("echo first >one"+confirm), "after: 1\n"+rig.Does("echo second >two"+confirm))
 		u.InitRepo()
 		u.remote = gitrepo.Serve(u.T, gitrepo.Open(u.T, u.Dir, u.Environ()))
 		u.Sh("git remote add origin " + u.remote.HTTP + "; git push -qu origin main")
