@@ -132,7 +132,11 @@ func (j *taskJob) findBase(ctx context.Context) (string, error) {
 		if tips[i], err = repo.Resolve(ctx, "refs/heads/"+parent.Branch); err != nil {
 			return "", err
 		}
-		tips[i] = cmp.Or(tips[i], parent.Head)
+		reviews, err := j.store.Reviews(ctx, id)
+		if err != nil {
+			return "", err
+		}
+		tips[i] = cmp.Or(reviews[id].Landed, tips[i], parent.Head) // after a squash merge, its branch is no part of the target
 	}
 	base, err := repo.Join(ctx, tips...)
 	conflict, ok := errors.AsType[*git.ConflictError](err)
