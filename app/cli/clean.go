@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -56,12 +57,12 @@ func (a *app) clean(ctx context.Context, how api.Cleaning, dryRun bool) error {
 		if found, err = a.client.Clean(ctx, how); err != nil {
 			return err
 		}
-		a.printFreed(found, how.Remove)
+		err = a.printFreed(found, how.Remove)
 	}
 	if a.json {
-		return a.printJSON(found)
+		return cmp.Or(a.printJSON(found), err)
 	}
-	return nil
+	return err
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
@@ -82,16 +83,19 @@ func (a *app) printLitter(found []api.Litter, total int64) {
 	a.out.Printf("%8s  %s\n", size(total), term.Bold.Of("can be freed"))
 }
 
-func (a *app) printFreed(found []api.Litter, agreed []string) {
+// printFreed fails if something that was to go is still there.
+func (a *app) printFreed(found []api.Litter, agreed []string) (err error) {
 	var freed int64
 	for _, litter := range found {
 		if litter.Removed {
 			freed += litter.Bytes
 		} else if slices.Contains(agreed, litter.Path) {
 			a.note("the %s stays: %s", litter.What, litter.Kept)
+			err = failed
 		}
 	}
 	if !a.json {
 		a.out.Printf("Freed %s.\n", size(freed))
 	}
+	return err
 }

@@ -101,7 +101,7 @@ func (a *app) stacks(ctx context.Context, chosen []string, closely bool) ([]publ
 			return nil, err
 		}
 	}
-	tasks, err := a.client.Candidates(ctx, api.Survey{Closely: closely})
+	tasks, err := a.client.Candidates(ctx, api.Survey{Also: chosen, Closely: closely})
 	here, inRepo := git.Locate(".")
 	stacks := publish.Stacks(tasks, publish.Stack{Env: os.Environ(), Settings: settings.Promote, Engine: a.client})
 	return slices.DeleteFunc(stacks, func(stack publish.Stack) bool {
@@ -166,21 +166,22 @@ func (p *promoter) printPlan(plan *publish.Plan, named bool) {
 	} else if len(plan.Steps) > 0 {
 		p.out.Printf("%s\n", term.Bold.Of("Publish to "+plan.Remote+":"))
 	}
-	var rows [][]any
 	for _, step := range plan.Steps {
-		row := []any{term.Cyan.Of(step.Task), git.Short(step.Commit), step.Title}
+		p.out.Printf("%s  %s  %s\n", term.Cyan.Of(step.Task), term.Dim.Of(git.Short(step.Commit)), term.OneLine(step.Title))
 		if !p.merge {
-			row = append(row[:2], step.Branch+" → "+step.Base, describeStep(step))
+			p.out.Printf("  %s → %s  %s\n", step.Branch, step.Base, term.Dim.Of(describeStep(step)))
 		}
-		rows = append(rows, row)
 	}
-	p.out.Table(rows)
 	for _, held := range plan.Held {
 		p.out.Printf("%s %s: %s\n", term.Yellow.Of("held back"), held.Task, held.Text)
 	}
 	if n := len(plan.Unpushed); n > 0 {
 		const most = 10
-		p.out.Printf("%s this also publishes %s of your own, underneath:\n", term.Red.Of("warning:"), count(n, "unpushed commit"))
+		if p.merge {
+			p.out.Printf("%s this also merges %s that %s does not have, underneath:\n", term.Red.Of("warning:"), count(n, "commit"), plan.Target)
+		} else {
+			p.out.Printf("%s this also publishes %s of your own, underneath:\n", term.Red.Of("warning:"), count(n, "unpushed commit"))
+		}
 		for _, commit := range plan.Unpushed[:min(n, most)] {
 			p.out.Printf("  %s\n", commit)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"eki/app/term"
 	"eki/backend/api"
+	"eki/backend/publish"
 )
 
 // reviewer is one `eki review`.
@@ -57,6 +58,9 @@ func (r *reviewer) run(ctx context.Context, args []string) error {
 			if err := r.workByHand(ctx, id, r.edit); err != nil {
 				return err
 			}
+			if _, err := r.refresh(ctx, id, api.Refresh{Edits: true}); err != nil {
+				return err
+			}
 			r.edit, r.shell = false, false
 		}
 		if !interactive {
@@ -75,35 +79,57 @@ func (r *reviewer) choose(ctx context.Context, args []string) (string, error) {
 		_, err := r.refresh(ctx, args[0], api.Refresh{Edits: true})
 		return args[0], err
 	}
-	all, err := r.client.Candidates(ctx, api.Survey{Closely: true})
-	if err != nil {
-		return "", err
-	}
-	open := slices.DeleteFunc(slices.Clone(all), func(c api.Candidate) bool {
-		return !awaitsVerdict(c.Task) && c.Unsettled == "" && !c.Behind || c.Task.State == api.TaskFailed
-	})
+	// Looking into every accepted task's worktree is slow, so it waits until the plain cases are done.
 	// A failed check comes last: it may wait long for its fix.
-	open = append(open, slices.DeleteFunc(all, func(c api.Candidate) bool { return c.Task.State != api.TaskFailed || !awaitsVerdict(c.Task) })...)
-	for _, candidate := range open {
-		id := candidate.Task.ID
-		if slices.Contains(r.passed, id) {
-			continue
-		}
-		now, err := r.refresh(ctx, id, api.Refresh{Edits: true})
-		switch {
-		case err != nil && ctx.Err() == nil: // one repository that is gone must not hide the others
-			r.note("%s is passed over: %v", id, err)
-		case err != nil:
+	fit := map[string]bool{}
+	for _, pass := range []struct{ closely, failed bool }{{}, {closely: true}, {failed: true}} {
+		all, err := r.client.Candidates(ctx, api.Survey{Closely: pass.closely})
+		if err != nil {
 			return "", err
-		case !now.Early && (awaitsVerdict(now.Task) || now.Task.Stale != ""):
-			return id, nil
+		}
+		for _, c := range all {
+			due := needsLook(c.Task) || c.Unsettled != "" || c.Behind
+			if failed := c.Task.State == api.TaskFailed; failed || pass.failed {
+				due = failed && pass.failed // it may have been fixed by hand
+			}
+			if _, tried := fit[c.Task.ID]; tried || !due || slices.Contains(r.passed, c.Task.ID) {
+				continue
+			}
+			if fit[c.Task.ID], err = r.open(ctx, c.Task.ID); err != nil {
+				return "", err
+			} else if fit[c.Task.ID] {
+				return r.eldest(ctx, c.Task.ID, fit)
+			}
 		}
 	}
 	return "", nil
 }
 
-func awaitsVerdict(t api.Task) bool {
-	return t.State == api.TaskReady || t.State == api.TaskConflict || t.State == api.TaskFailed && t.Verdict() == "failed"
+// open brings a task up to date, and reports whether the user then has something to decide.
+func (r *reviewer) open(ctx context.Context, id string) (bool, error) {
+	now, err := r.refresh(ctx, id, api.Refresh{Edits: true})
+	if err != nil && ctx.Err() == nil { // one repository that is gone must not hide the others
+		r.note("%s is passed over: %v", id, err)
+		return false, nil
+	}
+	return !now.Early && needsLook(now.Task), err
+}
+
+// eldest is the given task, unless opening it has found a fix to an accepted ancestor, which then comes first.
+func (r *reviewer) eldest(ctx context.Context, id string, tried map[string]bool) (string, error) {
+	all, err := r.client.Candidates(ctx, api.Survey{})
+	lineage := publish.Stack{Tasks: all}.WithAncestors([]string{id})
+	for _, c := range all {
+		if _, seen := tried[c.Task.ID]; lineage[c.Task.ID] && c.Task.State == api.TaskReady && !seen && !slices.Contains(r.passed, c.Task.ID) {
+			return c.Task.ID, err
+		}
+	}
+	return id, err
+}
+
+func needsLook(t api.Task) bool {
+	return t.State == api.TaskReady || t.State == api.TaskConflict || t.State == api.TaskFailed && t.Verdict() == "failed" ||
+		t.State.Finished() && t.Stale != ""
 }
 
 // refresh brings a task up to date, waiting for each check on the way.

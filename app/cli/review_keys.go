@@ -17,8 +17,12 @@ import (
 	"eki/backend/pages/diffview"
 )
 
-// maxEdited is the most files that are opened in an editor at once.
-const maxEdited = 20
+const (
+	// maxEdited is the most files that are opened in an editor at once.
+	maxEdited = 20
+	// headroom is the rows that a task's first page leaves for what eki has just said.
+	headroom = 6
+)
 
 // choice is one thing to do with a task: a key on a terminal, a command elsewhere.
 type choice struct{ key, name, command string }
@@ -47,7 +51,7 @@ func choicesFor(review api.Review) (choices []choice) {
 		add("d", "discard", "eki discard TASK")
 	}
 	if review.Since != "" {
-		add("w", "whole diff", "eki review TASK --whole")
+		add("w", "whole", "eki review TASK --whole")
 	}
 	add("n", "skip", "eki review --skip TASK")
 	add("q", "quit", "")
@@ -121,7 +125,7 @@ func (r *reviewer) page(lines []string, choices []choice) (string, error) {
 	r.opened++
 	r.out.Printf("\n")
 	// A second press of the last task's key must not decide this one.
-	for fresh, rows := r.opened > 1, r.screenful(); ; fresh = false {
+	for fresh, rows := r.opened > 1, max(r.screenful()-headroom, headroom); ; fresh = false {
 		lines = r.printRows(lines, rows)
 		prompt := r.prompt(choices, len(lines))
 		key, err := term.ReadKey(fresh, func() { fmt.Fprint(r.out.Raw, prompt) })
@@ -155,7 +159,7 @@ func (r *reviewer) screenful() int {
 // printRows prints as many lines as fill the rows, and returns the rest.
 func (r *reviewer) printRows(lines []string, rows int) []string {
 	n := 0
-	for ; n < len(lines) && rows > 0; n++ {
+	for ; n < len(lines) && (rows > 0 || n == len(lines)-1 && lines[n] == ""); n++ {
 		if rows--; r.out.Width > 0 {
 			rows -= max(ansi.StringWidth(lines[n])-1, 0) / r.out.Width
 		}
@@ -174,13 +178,16 @@ func (r *reviewer) prompt(choices []choice, unseen int) string {
 		keys = append(keys, r.out.Sprintf("%s %s", inverse.Of(choice.key), choice.name))
 	}
 	prompt := strings.Join(keys, "  ") + " "
+	if ansi.StringWidth(prompt) >= r.out.Width {
+		prompt = strings.Join(keys, " ") + " "
+	}
 	if r.out.Width > 0 {
 		prompt = ansi.Truncate(prompt, r.out.Width-1, "")
 	}
 	return prompt
 }
 
-// workByHand opens the task's changed files in an editor, or a shell in its worktree, and then takes in what was done.
+// workByHand opens the task's changed files in an editor, or a shell in its worktree.
 func (r *reviewer) workByHand(ctx context.Context, id string, inEditor bool) error {
 	opened, err := r.client.Worktree(ctx, id)
 	if err != nil {
@@ -188,15 +195,10 @@ func (r *reviewer) workByHand(ctx context.Context, id string, inEditor bool) err
 	}
 	r.report(opened)
 	if inEditor {
-		err = r.editChanged(ctx, opened.Task)
-	} else {
-		r.note("a shell in %s; commit, amend or just edit, then `exit`", opened.Task.Worktree)
-		err = openShell(opened.Task.Worktree)
+		return r.editChanged(ctx, opened.Task)
 	}
-	if err == nil {
-		_, err = r.refresh(ctx, id, api.Refresh{Edits: true})
-	}
-	return err
+	r.note("a shell in %s; commit, amend or just edit, then `exit`", opened.Task.Worktree)
+	return openShell(opened.Task.Worktree)
 }
 
 func (r *reviewer) editChanged(ctx context.Context, t api.Task) error {

@@ -132,8 +132,12 @@ func (s *sheet) diff(review api.Review) {
 		s.add("%s", strings.TrimSuffix(diffview.Spelled(review.Patch), "\n"))
 	default:
 		s.add("%s %s", count(len(diff.Files), "file"), term.Dim.Of(fmt.Sprintf("+%d −%d", diff.Added, diff.Deleted)))
-		for _, file := range diff.Files {
-			s.file(file)
+		for _, generated := range []bool{false, true} { // a lock file must not bury the work
+			for _, file := range diff.Files {
+				if file.Generated == generated {
+					s.file(file)
+				}
+			}
 		}
 		s.add("")
 	}
@@ -149,6 +153,8 @@ func (s *sheet) file(file *diffview.File) {
 	}
 	if file.Binary {
 		status = joinFacts(status, "binary")
+	} else if file.Generated {
+		status = joinFacts(status, "generated")
 	}
 	s.add("\n%s %s  %s %s  %s", term.Dim.Of("──"), term.Bold.Of(file.Path),
 		term.Green.Of(fmt.Sprint("+", file.Added)), term.Red.Of(fmt.Sprint("−", file.Deleted)), term.Dim.Of(joinFacts(status, file.Mode)))

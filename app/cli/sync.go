@@ -37,16 +37,17 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 	all, quiet := []publish.News{}, true
 	for _, stack := range stacks {
 		news, err := stack.Sync(ctx)
-		if err == nil {
-			err = a.restackRest(ctx, stack, &news)
-		}
-		if all = append(all, news); !a.json {
-			a.printNews(news)
-		}
+		a.printNews(news)
 		if err != nil {
 			return err
 		}
-		quiet = quiet && len(news.Merged)+len(news.Notes) == 0
+		moved, err := a.restackRest(ctx, stack, news.Clashing)
+		a.printNews(publish.News{Notes: moved})
+		if err != nil {
+			return err
+		}
+		news.Notes = append(news.Notes, moved...)
+		all, quiet = append(all, news), quiet && len(news.Merged)+len(news.Notes) == 0
 	}
 	if a.json {
 		return a.printJSON(all)
@@ -58,21 +59,21 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 }
 
 // restackRest moves every finished task that is no longer built on what it should be, parents first.
-func (a *app) restackRest(ctx context.Context, stack publish.Stack, news *publish.News) error {
+func (a *app) restackRest(ctx context.Context, stack publish.Stack, clashing map[string]string) (notes []publish.Note, err error) {
 	tasks, err := a.client.Candidates(ctx, api.Survey{Repo: stack.Repo, Closely: true})
 	if err != nil {
-		return err
+		return notes, err
 	}
 	due := map[string]bool{}
 	for _, candidate := range tasks {
 		before := candidate.Task
-		due[before.ID] = candidate.Behind || news.Clashing[before.ID] != "" || slices.ContainsFunc(before.After, func(id string) bool { return due[id] })
+		due[before.ID] = candidate.Behind || clashing[before.ID] != "" || slices.ContainsFunc(before.After, func(id string) bool { return due[id] })
 		if !due[before.ID] || before.Onto != stack.Onto || !before.State.Finished() || before.State == api.TaskMerged {
 			continue
 		}
-		now, err := a.refresh(ctx, before.ID, api.Refresh{Onto: news.Clashing[before.ID]})
+		now, err := a.refresh(ctx, before.ID, api.Refresh{Onto: clashing[before.ID]})
 		if err != nil {
-			return err
+			return notes, err
 		}
 		var text string
 		switch t := now.Task; {
@@ -83,18 +84,21 @@ func (a *app) restackRest(ctx context.Context, stack publish.Stack, news *publis
 			text = "stale: " + t.Stale
 		case t.Head == before.Head:
 		case t.State == api.TaskAccepted:
-			text = "restacked, and still accepted; `eki promote` publishes that"
+			text = "still accepted; next is `eki promote`"
 		default:
-			text = "restacked; see `eki review " + t.ID + "`"
+			text = "next is `eki review " + t.ID + "`"
 		}
 		if text != "" {
-			news.Notes = append(news.Notes, publish.Note{Task: before.ID, Text: text})
+			notes = append(notes, publish.Note{Task: before.ID, Text: text})
 		}
 	}
-	return nil
+	return notes, nil
 }
 
 func (a *app) printNews(news publish.News) {
+	if a.json {
+		return
+	}
 	for _, id := range news.Merged {
 		a.out.Printf("%s: %s into %s\n", term.Cyan.Of(id), term.Green.Of("merged"), news.Target)
 	}

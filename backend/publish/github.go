@@ -10,7 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"eki/backend/api"
 	"eki/backend/environ"
@@ -18,6 +21,7 @@ import (
 
 const (
 	ghTimeout   = 2 * time.Minute
+	ghAtOnce    = 8
 	ghLoggedOut = 4 // gh's exit status
 	// GitHub refuses longer ones.
 	maxTitle = 256
@@ -31,6 +35,7 @@ type github struct {
 	program, host, repo string
 	dir                 string
 	env                 []string
+	ahead               sync.Map // a branch's pull requests as JSON, until find takes them
 }
 
 type pullRequest struct {
@@ -127,10 +132,36 @@ func (g *github) run(ctx context.Context, stdin string, args ...string) (string,
 
 func (g *github) repoFlag() string { return "--repo=" + g.host + "/" + g.repo }
 
+func (g *github) list(ctx context.Context, branch string) (string, error) {
+	if out, known := g.ahead.LoadAndDelete(branch); known {
+		return out.(string), nil
+	}
+	return g.run(ctx, "", "pr", "list", g.repoFlag(), "--head="+branch, "--state=all", "--limit=100",
+		"--json=number,url,state,baseRefName,headRefOid,isCrossRepository,reviewDecision")
+}
+
+// lookAhead asks about several branches at once. What fails is asked again, and reported, when it is needed.
+func (g *github) lookAhead(ctx context.Context, branches []string) {
+	if g == nil {
+		return
+	}
+	asking, ctx := errgroup.WithContext(ctx)
+	asking.SetLimit(ghAtOnce)
+	for _, branch := range branches {
+		asking.Go(func() error {
+			out, err := g.list(ctx, branch)
+			if err == nil {
+				g.ahead.Store(branch, out)
+			}
+			return err
+		})
+	}
+	_ = asking.Wait()
+}
+
 // find returns the task's pull request, or one with no address. An old one of the same name is somebody else's.
 func (g *github) find(ctx context.Context, known string, pushed api.Publication) (pullRequest, error) {
-	out, err := g.run(ctx, "", "pr", "list", g.repoFlag(), "--head="+pushed.Name, "--state=all", "--limit=100",
-		"--json=number,url,state,baseRefName,headRefOid,isCrossRepository,reviewDecision")
+	out, err := g.list(ctx, pushed.Name)
 	var all []pullRequest
 	if err == nil {
 		err = json.Unmarshal([]byte(out), &all)

@@ -31,7 +31,10 @@ func (s Stack) PlanMerge(ctx context.Context, chosen []string) (*Plan, error) {
 		tip, p.Steps = step.landed, append(p.Steps, step)
 		return err
 	})
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	return p, p.findUnderneath(ctx, "^"+p.tip)
 }
 
 // localTarget is the branch that the tasks were cut from or, if there was none, the one the user is on.
@@ -70,6 +73,14 @@ func (p *Plan) merge(ctx context.Context, done func(Step)) error {
 	if len(p.Steps) == 0 {
 		return nil
 	}
+	// The question may have waited long for its answer.
+	for _, step := range p.Steps {
+		if now, err := p.stack.Engine.Task(ctx, step.Task); err != nil {
+			return err
+		} else if now.State != step.task.State || now.Accepted != step.Commit {
+			return fmt.Errorf("%s has changed since this merge was planned, so nothing was merged; run it again", step.Task)
+		}
+	}
 	last := p.Steps[len(p.Steps)-1].landed
 	if err := p.advance(ctx, last); err != nil {
 		return err
@@ -87,13 +98,17 @@ func (p *Plan) merge(ctx context.Context, done func(Step)) error {
 // advance fast-forwards the target. Git carries uncommitted edits along, and refuses if one is in a file that changes.
 func (p *Plan) advance(ctx context.Context, commit string) error {
 	repo := p.stack.git()
-	holder, err := repo.Holder(ctx, p.Target)
+	holders, err := repo.Holders(ctx, p.Target)
 	if err != nil {
 		return err
 	}
-	if holder == "" {
+	if len(holders) == 0 {
 		_, err = repo.Run(ctx, "update-ref", "-m", "eki promote --merge", "refs/heads/"+p.Target, commit, p.tip)
 		return err
+	}
+	holder := holders[0].Dir
+	if holders[0].Rebasing {
+		return fmt.Errorf("%s is being rebased in %s, so nothing was merged; finish or abort that, then run this again", p.Target, holder)
 	}
 	_, err = repo.In(holder).Run(ctx, "-c", "branch."+p.Target+".mergeOptions=", "merge", "--quiet", "--ff-only",
 		"--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -14,7 +15,7 @@ type Plan struct {
 	Target string `json:"target"`
 	Steps  []Step `json:"steps"`
 	Held   []Note `json:"held"`
-	// Unpushed is the user's own commits that would be published underneath.
+	// Unpushed is the commits underneath that belong to no task, and would go along.
 	Unpushed []string `json:"unpushed"`
 	// NoPullRequests says why the user has to open them.
 	NoPullRequests string `json:"no_pull_requests,omitempty"`
@@ -97,6 +98,24 @@ func eligible(candidate api.Candidate, states map[string]api.TaskState, going ma
 		return hold("what it is built on has moved; `eki promote` or `eki review %s` restacks it", task.ID)
 	}
 	return nil
+}
+
+// findUnderneath lists what the steps are built on, less their own work and the revisions that the target has.
+func (p *Plan) findUnderneath(ctx context.Context, had ...string) error {
+	var feet []string
+	going := map[string]bool{}
+	for _, step := range p.Steps {
+		going[step.Task] = true
+		if step.Base == p.Target && (step.Push || p.Remote == "") && !slices.ContainsFunc(step.task.After, func(id string) bool { return going[id] }) {
+			feet = append(feet, step.task.Base)
+		}
+	}
+	if len(feet) == 0 {
+		return nil
+	}
+	lines, err := p.stack.git().Lines(ctx, slices.Concat([]string{"log", "--no-show-signature", "--format=%h %s"}, feet, had, []string{"--"})...)
+	p.Unpushed = append(p.Unpushed, lines...)
+	return err
 }
 
 // WithAncestors is the chosen tasks and all that they come after. Choosing none chooses all.

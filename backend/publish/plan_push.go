@@ -35,7 +35,11 @@ func (s Stack) PlanPush(ctx context.Context, chosen []string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.Plan, p.findUnpushed(ctx)
+	had := []string{"--not", "--remotes=" + p.Remote}
+	if tip := p.remote.heads[p.Target]; tip != "" {
+		had = append(had, tip)
+	}
+	return p.Plan, p.findUnderneath(ctx, had...)
 }
 
 func (p *pushPlanner) connect(ctx context.Context) (err error) {
@@ -47,6 +51,7 @@ func (p *pushPlanner) connect(ctx context.Context) (err error) {
 		p.NoPullRequests = fmt.Sprintf("%s has no branch %s yet", p.Remote, p.Target)
 	} else {
 		p.hub, p.NoPullRequests = p.stack.findGitHub(ctx, p.remote)
+		p.hub.lookAhead(ctx, p.stack.published())
 	}
 	return nil
 }
@@ -130,7 +135,7 @@ func (p *pushPlanner) unlessLanded(ctx context.Context, task api.Task) error {
 	if tip == "" {
 		return nil
 	}
-	landed, err := p.repo.Holds(ctx, tip, work(task))
+	landed, err := p.stack.hasLanded(ctx, tip, task)
 	if landed {
 		return hold("it has been merged; run `eki sync`")
 	}
@@ -185,23 +190,4 @@ func (p *pushPlanner) matchPullRequest(ctx context.Context, candidate api.Candid
 		step.PullRequest, step.Open = "", true
 	}
 	return nil
-}
-
-func (p *pushPlanner) findUnpushed(ctx context.Context) error {
-	var revisions []string
-	for _, step := range p.Steps {
-		if step.Push && step.Base == p.Target {
-			revisions = append(revisions, step.task.Base)
-		}
-	}
-	if len(revisions) == 0 {
-		return nil
-	}
-	if tip := p.remote.heads[p.Target]; tip != "" {
-		revisions = append(revisions, "^"+tip)
-	}
-	lines, err := p.repo.Lines(ctx, slices.Concat([]string{"log", "--no-show-signature", "--format=%h %s"}, revisions,
-		[]string{"--not", "--remotes=" + p.Remote, "--"})...)
-	p.Unpushed = append(p.Unpushed, lines...)
-	return err
 }

@@ -12,6 +12,7 @@ import (
 
 // Engine stores what has happened.
 type Engine interface {
+	Task(ctx context.Context, task string) (api.Task, error)
 	Published(ctx context.Context, task string, step api.Published) error
 	// Merged is given a commit of the target branch that holds the task's work.
 	Merged(ctx context.Context, task, landed string) error
@@ -45,6 +46,16 @@ func Stacks(tasks []api.Candidate, like Stack) []Stack {
 
 // git runs the user's hooks, as their own push or merge would.
 func (s Stack) git() git.Repo { return git.Repo{Dir: s.Repo, Env: s.Env, Hooks: true} }
+
+// published names the remote branches of the tasks that are still open.
+func (s Stack) published() (names []string) {
+	for _, c := range s.Tasks {
+		if c.Publication.Name != "" && c.Task.State != api.TaskMerged && c.Task.State != api.TaskDiscarded {
+			names = append(names, c.Publication.Name)
+		}
+	}
+	return names
+}
 
 func work(task api.Task) git.Span { return git.Span{Base: task.Base, Head: task.Head} }
 

@@ -10,6 +10,9 @@ import (
 	"eki/backend/git"
 )
 
+// maxSearched bounds the files, and the commits to them, in which a squash merge is looked for.
+const maxSearched = 50
+
 // News is what has happened to a stack outside eki.
 type News struct {
 	Target string   `json:"target"`
@@ -46,8 +49,7 @@ func (s Stack) Sync(ctx context.Context) (News, error) {
 		}
 		landed, err := y.landed(ctx, candidate, root)
 		if err == nil && landed != "" {
-			merged[task.ID], y.news.Merged = true, append(y.news.Merged, task.ID)
-			err = s.Engine.Merged(ctx, task.ID, landed)
+			merged[task.ID], err = true, y.merged(ctx, task, landed)
 		} else if err == nil && task.State.Finished() {
 			err = y.findClash(ctx, candidate)
 		}
@@ -60,19 +62,48 @@ func (s Stack) Sync(ctx context.Context) (News, error) {
 
 // connect goes to the network only if something has been published.
 func (y *syncer) connect(ctx context.Context) (err error) {
-	if y.local, err = y.git().Resolve(ctx, "refs/heads/"+y.Onto); err != nil {
+	names := y.published()
+	if y.local, err = y.git().Resolve(ctx, "refs/heads/"+y.Onto); err != nil || len(names) == 0 {
 		return err
 	}
-	for _, candidate := range y.Tasks {
-		if candidate.Publication.Name != "" && candidate.Task.State != api.TaskMerged && candidate.Task.State != api.TaskDiscarded {
-			if y.remote, err = y.openRemote(ctx); err == nil {
-				y.news.Target = y.remote.trunk
-				y.hub, _ = y.findGitHub(ctx, y.remote)
-			}
-			return err
+	if y.remote, err = y.openRemote(ctx); err != nil {
+		return err
+	}
+	y.news.Target = y.remote.trunk
+	y.hub, _ = y.findGitHub(ctx, y.remote)
+	y.hub.lookAhead(ctx, names)
+	return nil
+}
+
+// hasLanded reports whether a branch has a task's work, or had an accepted task's before its lines changed again.
+func (s Stack) hasLanded(ctx context.Context, tip string, task api.Task) (bool, error) {
+	repo := s.git()
+	held, err := repo.Holds(ctx, tip, work(task))
+	if held || err != nil || task.Accepted == "" {
+		return held, err
+	}
+	touched, err := repo.Touched(ctx, []git.Span{work(task)})
+	if err != nil {
+		return false, err
+	}
+	files := touched[task.Head]
+	commits, err := repo.With("GIT_LITERAL_PATHSPECS=1").Lines(ctx,
+		append([]string{"rev-list", "--first-parent", "--reverse", tip, "^" + task.Base, "--"}, files[:min(len(files), maxSearched)]...)...)
+	for _, commit := range commits[:min(len(commits), maxSearched)] {
+		if held, err = repo.Holds(ctx, commit, work(task)); held || err != nil {
+			break
 		}
 	}
-	return nil
+	return held, err
+}
+
+// merged records a merge, and says so if the task's branch has gone further.
+func (y *syncer) merged(ctx context.Context, task api.Task, landed string) error {
+	y.news.Merged = append(y.news.Merged, task.ID)
+	if tip, _ := y.git().Resolve(ctx, "refs/heads/"+task.Branch); tip != "" && tip != task.Head {
+		y.note(task, "what you committed after %s is no part of that, and stays on the branch %s", git.Short(task.Head), task.Branch)
+	}
+	return y.Engine.Merged(ctx, task.ID, landed)
 }
 
 func (y *syncer) note(task api.Task, format string, args ...any) {
@@ -94,7 +125,7 @@ func (y *syncer) landed(ctx context.Context, candidate api.Candidate, root bool)
 		if tip == "" || tip == task.Base && tip != task.Head || !root || !task.State.Finished() || found.State == "OPEN" {
 			continue
 		}
-		if held, err := y.git().Holds(ctx, tip, work(task)); held || err != nil {
+		if held, err := y.hasLanded(ctx, tip, task); held || err != nil {
 			return tip, err
 		}
 	}
@@ -111,7 +142,7 @@ func (y *syncer) landedBy(ctx context.Context, candidate api.Candidate, found pu
 	if found.Head == task.Head {
 		return tip, nil
 	}
-	held, err := y.git().Holds(ctx, tip, work(task))
+	held, err := y.hasLanded(ctx, tip, task)
 	if err == nil && !held {
 		y.note(task, "%s was merged at %s, but the task is at %s; whatever is missing stays on the branch %s",
 			found.URL, git.Short(found.Head), git.Short(task.Head), task.Branch)

@@ -1,8 +1,10 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +29,7 @@ func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error)
 		if _, err := os.Lstat(litter.Path); err != nil || t.State.Live() || !over && !how.All {
 			continue
 		}
-		litter.Bytes, _ = measure(litter.Path)
+		litter.Bytes = measure(litter.Path)
 		_, err := d.with(ctx, t.ID, func(it *item) error {
 			return it.cleanWorktree(context.WithoutCancel(ctx), &litter, slices.Contains(how.Remove, litter.Path))
 		})
@@ -47,20 +49,20 @@ func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error)
 func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.RunID]bool) (api.Litter, error) {
 	logs := api.Litter{Path: d.Home.Path("runs")}
 	logs.Removed = slices.Contains(how.Remove, logs.Path)
-	runs, err := d.Store.Runs(ctx, api.RunFilter{})
-	if err != nil {
+	asks, askErr := d.Store.Runs(ctx, api.RunFilter{Type: api.AskRun})
+	tasks, taskErr := d.Store.Runs(ctx, api.RunFilter{Type: api.TaskRun})
+	if err := cmp.Or(askErr, taskErr); err != nil {
 		return logs, err
 	}
 	count, limit := 0, time.Now().AddDate(0, 0, -how.Days)
-	for _, run := range runs {
-		if run.Type == api.CommandRun || !run.State.Ended() || run.EndedAt == nil || run.EndedAt.After(limit) || inUse[run.ID] {
+	for _, run := range slices.Concat(asks, tasks) {
+		if !run.State.Ended() || run.EndedAt == nil || run.EndedAt.After(limit) || inUse[run.ID] {
 			continue
 		}
 		before := logs.Bytes
 		for attempt := 1; attempt <= run.Attempt; attempt++ {
 			dir := d.Home.AttemptDir(run.ID, attempt)
-			bytes, _ := measure(dir)
-			if logs.Bytes += bytes; logs.Removed {
+			if logs.Bytes += measure(dir); logs.Removed {
 				if err := os.RemoveAll(dir); err != nil {
 					return logs, err
 				}
@@ -74,18 +76,23 @@ func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.Run
 	return logs, nil
 }
 
-// measure adds up the files under a path, and finds when the last one changed.
-func measure(root string) (bytes int64, changed time.Time) {
-	_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil //nolint:nilerr // what cannot be read is not counted
-		}
-		if info, err := entry.Info(); err == nil {
-			if bytes += info.Size(); info.ModTime().After(changed) {
-				changed = info.ModTime()
+func measure(root string) (bytes int64) {
+	for file := range filesUnder(root) {
+		bytes += file.Size()
+	}
+	return bytes
+}
+
+// filesUnder passes over what cannot be read.
+func filesUnder(root string) iter.Seq[fs.FileInfo] {
+	return func(yield func(fs.FileInfo) bool) {
+		_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, unread error) error {
+			if unread == nil && !entry.IsDir() {
+				if info, err := entry.Info(); err == nil && !yield(info) {
+					return fs.SkipAll
+				}
 			}
-		}
-		return nil
-	})
-	return bytes, changed
+			return nil
+		})
+	}
 }

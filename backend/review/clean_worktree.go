@@ -24,13 +24,16 @@ func (it *item) cleanWorktree(ctx context.Context, litter *api.Litter, remove bo
 		return err
 	}
 	for _, name := range litter.Saved {
-		size, _ := measure(filepath.Join(it.tree.Dir, name))
+		size := measure(filepath.Join(it.tree.Dir, name))
 		litter.Bytes, litter.SavedTo = litter.Bytes-size, it.tree.AsideFolder()
 	}
 	if !remove {
 		return nil
 	}
 	if _, err := it.tree.Keep(ctx, it.task.Base); err != nil {
+		return err
+	}
+	if err := it.holdAbandoned(ctx); err != nil {
 		return err
 	}
 	if err := it.tree.SetAside(litter.Saved); err != nil {
@@ -41,6 +44,19 @@ func (it *item) cleanWorktree(ctx context.Context, litter *api.Litter, remove bo
 	}
 	litter.Removed = true
 	return it.save(ctx, func(t *api.Task) { t.Worktree = "" })
+}
+
+// holdAbandoned keeps the commits that only the worktree's own log leads to.
+func (it *item) holdAbandoned(ctx context.Context) error {
+	visited, err := it.tree.Repo().Run(ctx, "rev-list", "--walk-reflogs", "HEAD", "--")
+	if err != nil || visited == "" {
+		return err
+	}
+	abandoned, err := it.repo.Feed(ctx, visited+"\n", "rev-list", "--stdin", "--single-worktree", "--not", "--all")
+	if err != nil {
+		return err
+	}
+	return it.tree.Hold(ctx, strings.Fields(abandoned)...)
 }
 
 // onlyCopy says what work would be lost with the worktree, or is "".
@@ -114,17 +130,23 @@ func (it *item) looseFiles(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	ended, err := it.lastRunEnded(ctx)
+	runs, err := it.history(ctx)
 	return slices.DeleteFunc(names, func(name string) bool {
 		path := filepath.Join(it.tree.Dir, name)
 		if _, err := os.Lstat(path); err != nil { // set-up or a check deleted it
 			return true
 		}
-		if _, changed := measure(path); isBuildOutput(path) && !changed.After(ended) {
+		return isBuildOutput(path) && !touchedByUser(path, runs) || sameFile(path, filepath.Join(it.repo.Dir, name))
+	}), err
+}
+
+func touchedByUser(folder string, runs history) bool {
+	for file := range filesUnder(folder) {
+		if runs.idleAt(file.ModTime()) && file.Name() != ".DS_Store" {
 			return true
 		}
-		return sameFile(path, filepath.Join(it.repo.Dir, name))
-	}), err
+	}
+	return false
 }
 
 func isBuildOutput(path string) bool {

@@ -38,21 +38,27 @@ type item struct {
 	did    []string
 }
 
-func (d Desk) load(ctx context.Context, id string) (*item, error) {
+// recall reads what the store has of a task, which needs no repository.
+func (d Desk) recall(ctx context.Context, id string) (*item, error) {
 	t, err := d.Store.Task(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	reviews, err := d.Store.Reviews(ctx, id)
+	return &item{Desk: d, task: t, review: reviews[id]}, err
+}
+
+func (d Desk) load(ctx context.Context, id string) (*item, error) {
+	it, err := d.recall(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	batch, _ := d.Store.BatchOf(ctx, id) // a draft has none, and then the engine's environment serves
-	tree, err := task.TreeOf(d.Home, t, batch.Env.V)
-	if err != nil {
-		return nil, api.Refuse("%v", err)
+	if it.tree, err = task.TreeOf(d.Home, it.task, batch.Env.V); err != nil {
+		return nil, api.Refuse("%v, or give the task up with `eki discard %s`", err, id)
 	}
-	return &item{Desk: d, task: t, review: reviews[id], tree: tree, repo: tree.Shared()}, nil
+	it.repo = it.tree.Shared()
+	return it, nil
 }
 
 // with gives work a task whose worktree nobody else is using, unless the task is live.
@@ -143,7 +149,7 @@ func whole(t api.Task) bool {
 // standing is the state of a task that nothing is wrong with.
 func (it *item) standing(t *api.Task) api.TaskState {
 	switch {
-	case t.Accepted != t.Head:
+	case t.Accepted != t.Head || it.review.SentBack:
 		return api.TaskReady
 	case it.review.Publication.Pushed == t.Head:
 		return api.TaskPromoted

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"eki/backend/api"
 	"eki/backend/git"
@@ -41,10 +40,16 @@ func (it *item) takeHandFix(ctx context.Context, g *graph, commitEdits bool) (ob
 	if err := it.mendMove(ctx); err != nil {
 		return "", err
 	}
-	if err := it.finishMove(ctx); err != nil {
+	if _, err := it.finishMove(ctx); err != nil { // one that is still due is planned again
 		return "", err
 	}
 	edits, obstacle, err := it.inspect(ctx)
+	if len(edits) > 0 && it.movedFromOutside(ctx) {
+		if err := it.tree.Repo().MoveFiles(ctx, it.task.Head, "HEAD"); err != nil {
+			return "its files cannot follow its branch: " + err.Error(), nil //nolint:nilerr // an obstacle, not a failure
+		}
+		edits, obstacle, err = it.inspect(ctx)
+	}
 	if err != nil || obstacle != "" {
 		return obstacle, err
 	}
@@ -70,15 +75,23 @@ func (it *item) takeHandFix(ctx context.Context, g *graph, commitEdits bool) (ob
 	return obstacle, nil
 }
 
+// movedFromOutside reports whether the branch has left the worktree's files behind. Committing those would undo the move.
+func (it *item) movedFromOutside(ctx context.Context) bool {
+	tip, _ := it.repo.Resolve(ctx, it.branch())
+	last, _ := it.tree.Repo().Run(ctx, "rev-list", "--walk-reflogs", "-1", "HEAD", "--") // the log can be switched off
+	return tip != "" && tip != it.task.Head && last != "" && last != tip
+}
+
 // leftByAgent reports whether a task that failed midway has not been touched since: its loose ends are no hand fix.
 func (it *item) leftByAgent(ctx context.Context, edits []string) (bool, error) {
 	if whole(it.task) {
 		return false, nil
 	}
-	ended, err := it.lastRunEnded(ctx)
-	if err != nil {
+	runs, err := it.history(ctx)
+	if err != nil || len(runs) > 0 && runs[len(runs)-1].OnlyChecks() {
 		return false, err
 	}
+	ended := runs.agentLeft()
 	for _, name := range edits {
 		if info, err := os.Lstat(filepath.Join(it.tree.Dir, name)); err == nil && info.ModTime().After(ended) {
 			return false, nil
@@ -90,12 +103,17 @@ func (it *item) leftByAgent(ctx context.Context, edits []string) (bool, error) {
 	return tip == it.task.Head || committed < ended.Unix(), err
 }
 
-func (it *item) lastRunEnded(ctx context.Context) (time.Time, error) {
-	run, err := it.Store.Run(ctx, it.task.Run)
-	if err != nil || run.EndedAt == nil {
-		return time.Now(), err
+// nameLeftOut names what changed during a later check. That is taken for the check's doing, but may be the user's.
+func (it *item) nameLeftOut(ctx context.Context) error {
+	runs, err := it.history(ctx)
+	if err != nil || !it.tree.Exists() {
+		return err
 	}
-	return *run.EndedAt, nil
+	names, err := it.tree.LeftOut(ctx, runs.agentLeft())
+	if len(names) > 0 {
+		it.say("changed while its check ran, and left out of the task: %s; if that was you, save it again", some(names))
+	}
+	return err
 }
 
 func (it *item) recordFix(ctx context.Context, g *graph, tip string) error {
@@ -123,6 +141,9 @@ func (it *item) recordFix(ctx context.Context, g *graph, tip string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if it.review.Shown == "" { // so that accepting shows what has been taken in
+		it.review.Shown, it.review.ShownBase = it.task.Head, it.task.Base
 	}
 	it.say("recorded your fix, %s %s", git.Short(tip), subject)
 	return it.adopt(ctx, now, false, "was fixed by hand", func(tx *store.Tx) error {
@@ -180,7 +201,7 @@ func (it *item) adopt(ctx context.Context, now git.Span, same bool, happened str
 		it.review.Restacked = map[string][]string{now.Head: append(it.review.Restacked[old], old)}
 	}
 	accepted := it.task.Accepted
-	if same && accepted == old {
+	if same && accepted == old && !it.review.SentBack {
 		accepted, it.review.AcceptedBase = now.Head, now.Base
 	}
 	it.review.Move, it.review.Resolving = store.Move{}, ""

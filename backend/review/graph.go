@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"eki/backend/api"
@@ -10,7 +11,7 @@ import (
 	"eki/backend/store"
 )
 
-// graph is every task at one moment.
+// graph is, at one moment, the open tasks, those asked for, and all that they come after.
 type graph struct {
 	order    []api.Task // parents first, and otherwise as planned
 	tasks    map[string]api.Task
@@ -18,8 +19,8 @@ type graph struct {
 	reviews  map[string]store.Review
 }
 
-func (d Desk) graph(ctx context.Context) (*graph, error) {
-	tasks, err := d.Store.Tasks(ctx)
+func (d Desk) graph(ctx context.Context, also ...string) (*graph, error) {
+	tasks, err := d.Store.OpenTasks(ctx, also)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +45,11 @@ func (d Desk) graph(ctx context.Context) (*graph, error) {
 	for _, t := range tasks {
 		place(t.ID)
 	}
-	g.reviews, err = d.Store.Reviews(ctx, "")
+	g.reviews, err = d.Store.Reviews(ctx, g.ids()...)
 	return g, err
 }
+
+func (g *graph) ids() []string { return slices.Collect(maps.Keys(g.tasks)) }
 
 // reach is the given tasks and all that next leads to.
 func reach(next func(id string) []string, ids ...string) map[string]bool {

@@ -2,18 +2,21 @@ package review
 
 import (
 	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"eki/backend/api"
 	"eki/backend/git"
 )
 
-// Candidates lists the tasks of one repository, or of all, parents first.
+// Candidates lists the open tasks of one repository, or of all, and their ancestors, parents first.
 func (d Desk) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate, error) {
-	g, err := d.graph(ctx)
+	g, err := d.graph(ctx, which.Also...)
 	if err != nil {
 		return nil, err
 	}
-	corrections, err := d.Store.Corrections(ctx, "")
+	corrections, err := d.Store.Corrections(ctx, g.ids()...)
 	if err != nil {
 		return nil, err
 	}
@@ -25,27 +28,35 @@ func (d Desk) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate
 	}
 	candidates := []api.Candidate{}
 	for _, t := range g.order {
-		if which.Repo != "" && t.Repo != which.Repo {
-			continue
+		if which.Repo == "" || t.Repo == which.Repo {
+			candidates = append(candidates, api.Candidate{Task: t, Publication: g.reviews[t.ID].Publication, Fixes: fixes[t.ID]})
 		}
-		candidate := api.Candidate{Task: t, Publication: g.reviews[t.ID].Publication, Fixes: fixes[t.ID]}
-		if which.Closely && started(t) && whole(t) {
-			candidate.Behind = g.behind(ctx, git.Repo{Dir: t.Repo}, t)
-		}
-		if which.Closely && (t.State == api.TaskAccepted || t.State == api.TaskPromoted) {
-			_, err = d.with(ctx, t.ID, func(it *item) (err error) {
-				if candidate.Task = it.task; !it.task.State.Live() {
-					candidate.Unsettled, err = it.unsettled(ctx)
-				}
-				return err
-			})
-			if err != nil {
-				candidate.Unsettled = err.Error()
-			}
-		}
-		candidates = append(candidates, candidate)
 	}
-	return candidates, nil
+	var looks errgroup.Group
+	looks.SetLimit(runtime.GOMAXPROCS(0))
+	for i, candidate := range candidates {
+		if which.Closely && started(candidate.Task) && whole(candidate.Task) {
+			looks.Go(func() error { d.lookClosely(ctx, g, &candidates[i]); return nil })
+		}
+	}
+	return candidates, looks.Wait()
+}
+
+func (d Desk) lookClosely(ctx context.Context, g *graph, candidate *api.Candidate) {
+	t := candidate.Task
+	if candidate.Behind = g.behind(ctx, git.Repo{Dir: t.Repo}, t); t.State != api.TaskAccepted && t.State != api.TaskPromoted {
+		return
+	}
+	_, err := d.with(ctx, t.ID, func(it *item) (err error) {
+		// Behind was worked out for the head that the graph has.
+		if candidate.Unsettled = "it has just changed"; it.task.State == t.State && it.task.Head == t.Head {
+			candidate.Unsettled, err = it.unsettled(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		candidate.Unsettled = err.Error()
+	}
 }
 
 // Published records a step of a promote. Before the push, it refuses a commit that is no longer the accepted one.

@@ -23,7 +23,7 @@ func (d Desk) Refresh(ctx context.Context, id string, how api.Refresh) (api.Prog
 	if err != nil {
 		return api.Progress{}, err
 	}
-	g, err := d.graph(ctx)
+	g, err := d.graph(ctx, id)
 	if err != nil {
 		return api.Progress{}, err
 	}
@@ -54,7 +54,7 @@ func (d Desk) Refresh(ctx context.Context, id string, how api.Refresh) (api.Prog
 		}
 		progress.Did = append(progress.Did, it.did...)
 	}
-	if g, err = d.graph(ctx); err != nil {
+	if g, err = d.graph(ctx, id); err != nil {
 		return progress, err
 	}
 	progress.Task, progress.Early = g.tasks[id], g.waitsFor(g.tasks[id]) != ""
@@ -80,7 +80,7 @@ func (it *item) checkUnderWay(ctx context.Context) (api.RunID, error) {
 
 func (it *item) refresh(ctx context.Context, how api.Refresh) error {
 	ctx = context.WithoutCancel(ctx)
-	g, err := it.graph(ctx)
+	g, err := it.graph(ctx, it.task.ID)
 	if err != nil {
 		return err
 	}
@@ -121,6 +121,15 @@ func (it *item) moveOrigin(ctx context.Context, commit string) error {
 // settle queues the check if the head has not had one, and says whether the task is stale.
 func (it *item) settle(ctx context.Context, stale, obstacle string) error {
 	due := it.task.State.Finished() && it.task.Verdict() == ""
+	var err error
+	if obstacle == "" && due {
+		obstacle, err = it.lentOut(ctx)
+	} else if obstacle == "" {
+		err = it.nameLeftOut(ctx)
+	}
+	if err != nil {
+		return err
+	}
 	if obstacle != "" {
 		it.say("%s", obstacle)
 		if due {

@@ -33,7 +33,7 @@ func (d Desk) Resolve(ctx context.Context, id string, byAgent bool) (api.Progres
 			}
 			return refuseState(it.task, "resolve")
 		}
-		g, err := it.graph(ctx)
+		g, err := it.graph(ctx, it.task.ID)
 		if err != nil {
 			return err
 		}
@@ -131,12 +131,14 @@ func (it *item) resolve(ctx context.Context, g *graph, base string, byAgent bool
 		return api.Refuse("%s", astray)
 	case len(edits) > 0:
 		return api.Refuse("%s; commit or undo them first", it.describeEdits(edits))
-	case byAgent:
-		return it.resolveByAgent(ctx, g, base)
+	case !byAgent:
+		it.review.Resolving = base
 	}
-	it.review.Resolving = base
 	if err := it.openWorktree(ctx); err != nil {
 		return err
+	}
+	if byAgent {
+		return it.resolveByAgent(ctx, g, base)
 	}
 	_, err = it.tree.Repo().AsUser(ctx).Run(ctx, "-c", "rerere.enabled=false", "rebase", "--quiet", "--merge", "--no-update-refs",
 		"--no-autosquash", "--no-autostash", "--no-gpg-sign", "--onto", base, it.task.Base)
@@ -187,6 +189,11 @@ func (d Desk) Worktree(ctx context.Context, id string) (api.Progress, error) {
 }
 
 func (it *item) openWorktree(ctx context.Context) error {
+	if lent, err := it.lentOut(ctx); err != nil {
+		return err
+	} else if lent != "" {
+		return api.Refuse("%s: %s", it.task.ID, lent)
+	}
 	created, err := it.tree.Open(ctx)
 	if err != nil {
 		return err

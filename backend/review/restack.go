@@ -23,7 +23,11 @@ func (it *item) restack(ctx context.Context, g *graph, obstacle string) (string,
 	}
 	switch {
 	case base == it.task.Base && it.task.State == api.TaskConflict: // the cause was taken back
-		return "", it.save(ctx, func(t *api.Task) { t.State, t.Reason, t.Conflicts = it.standing(t), "", nil })
+		return "", it.save(ctx, func(t *api.Task) {
+			if t.State, t.Reason, t.Conflicts = it.standing(t), "", nil; t.Verdict() == "failed" {
+				t.State, t.Reason = api.TaskFailed, "its check failed; see `eki review "+t.ID+"`"
+			}
+		})
 	case obstacle != "" && base != it.task.Base:
 		return "it cannot be restacked on " + g.footing(it.task) + " yet: " + obstacle, nil
 	case base == it.task.Base:
@@ -67,25 +71,13 @@ func (it *item) markConflict(ctx context.Context, files []string, what string) e
 
 // move points the branch, and the files of the checkout that has it, at new work. It returns what prevents that, or "".
 func (it *item) move(ctx context.Context, to git.Span) (stuck string, err error) {
-	holder, err := it.repo.Holder(ctx, it.task.Branch)
-	if err != nil {
-		return "", err
-	}
-	if holder != "" && holder != it.tree.Dir {
-		if status, err := it.repo.In(holder).Uncommitted(ctx); err != nil || len(status.Tracked) > 0 {
-			return fmt.Sprintf("its branch is checked out in %s, with uncommitted edits; commit or undo them", holder), err
-		}
-	}
 	it.review.Move = store.Move{From: it.task.Head, To: to.Head, Base: to.Base}
 	if err := cmp.Or(it.tree.Hold(ctx, to.Head), it.save(ctx, unchanged)); err != nil {
 		return "", err
 	}
 	proc.KillPoint("restack-planned")
-	if err := it.finishMove(ctx); err != nil || it.task.Head != to.Head {
-		return "it could not be restacked; see the worktree's `git status`", err
-	}
-	if holder != it.tree.Dir {
-		return "", nil
+	if stuck, err = it.finishMove(ctx); stuck != "" || err != nil || !it.tree.Exists() {
+		return stuck, err
 	}
 	// Neither a file that is no longer ignored nor a submodule that lags is a hand fix.
 	// eki does not update the submodule: git would obey a config that the agent could write.
@@ -96,37 +88,38 @@ func (it *item) move(ctx context.Context, to git.Span) (stuck string, err error)
 	return "", err
 }
 
-// finishMove makes the stored move, or the rest of it. It gives the move up if the user has got there first.
-func (it *item) finishMove(ctx context.Context) error {
+// finishMove makes the stored move, or the rest of it. If it has to give the move up, it says why.
+func (it *item) finishMove(ctx context.Context) (stuck string, err error) {
 	move := it.review.Move
 	if move.To == "" {
-		return nil
+		return "", nil
 	}
 	tip, err := it.repo.Resolve(ctx, it.branch())
 	if err != nil {
-		return err
+		return "", err
 	}
+	stuck = "its branch moved meanwhile; see `eki review " + it.task.ID + "`"
 	if tip == move.From {
 		switch err := it.moveBranch(ctx, move); {
 		case err != nil && store.DiskFull(it.Home): // the move stays stored, so that its half is mended
-			return api.Refuse("%s was not restacked: free some disk space, and try again (%v)", it.task.ID, err)
+			return "", api.Refuse("%s was not restacked: free some disk space, and try again (%v)", it.task.ID, err)
 		case err != nil:
-			it.say("not restacked: %v", err)
+			stuck = "it cannot be restacked yet: " + err.Error()
 		default:
 			tip = move.To
 		}
 	}
 	proc.KillPoint("restack-moved")
-	if moved, _ := it.repo.IsAncestor(ctx, move.To, tip); !moved || it.task.Head != move.From || tip == move.From {
+	if moved, _ := it.repo.IsAncestor(ctx, move.To, tip); !moved || it.task.Head != move.From || tip == move.From && move.To != move.From {
 		it.review.Move = store.Move{}
-		return it.save(ctx, unchanged)
+		return stuck, it.save(ctx, unchanged)
 	}
 	now := git.Span{Base: move.Base, Head: move.To}
 	same, err := it.repo.SamePatch(ctx, it.work(), now)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return it.adopt(ctx, now, same, "was restacked")
+	return "", it.adopt(ctx, now, same, "was restacked")
 }
 
 func (it *item) moveBranch(ctx context.Context, move store.Move) error {
@@ -135,20 +128,52 @@ func (it *item) moveBranch(ctx context.Context, move store.Move) error {
 			return err
 		}
 	}
-	holder, err := it.repo.Holder(ctx, it.task.Branch)
+	holders, err := it.repo.Holders(ctx, it.task.Branch)
+	for _, holder := range holders {
+		err = cmp.Or(err, it.refuseBusy(ctx, holder, move.To))
+	}
+	for _, holder := range holders {
+		if err == nil {
+			err = it.repo.In(holder.Dir).MoveFiles(ctx, move.From, move.To)
+		}
+	}
 	if err != nil {
 		return err
-	}
-	if holder != "" {
-		// read-tree refuses to overwrite an edit, and accepts files that are already as they should be.
-		_, _ = it.repo.In(holder).Run(ctx, "update-index", "-q", "--ignore-submodules", "--refresh") // fails if there are edits
-		if _, err := it.repo.In(holder).Run(ctx, "read-tree", "-m", "-u", move.From, move.To); err != nil {
-			return err
-		}
 	}
 	proc.KillPoint("restack-files")
 	_, err = it.repo.Run(ctx, "update-ref", "-m", "eki: restack", it.branch(), move.To, move.From)
 	return err
+}
+
+// refuseBusy keeps eki out of a checkout of the user's that is in use. Files that a cut-off move has left are no edits.
+func (it *item) refuseBusy(ctx context.Context, holder git.Holder, to string) error {
+	if holder.Rebasing {
+		return fmt.Errorf("its branch is being rebased in %s; finish or abort that", holder.Dir)
+	}
+	checkout := it.repo.In(holder.Dir)
+	if holder.Dir == it.tree.Dir {
+		return nil
+	}
+	if _, err := checkout.Run(ctx, "diff", "--quiet", "--no-ext-diff", to, "--"); err == nil {
+		return nil
+	}
+	status, err := checkout.Uncommitted(ctx)
+	if len(status.Tracked) > 0 {
+		return fmt.Errorf("its branch is checked out in %s, with uncommitted edits; commit or undo them", holder.Dir)
+	}
+	return err
+}
+
+// lentOut says why the task cannot have the worktree that a check or an agent needs, or is "".
+func (it *item) lentOut(ctx context.Context) (string, error) {
+	if it.tree.Exists() {
+		return "", nil
+	}
+	holders, err := it.repo.Holders(ctx, it.task.Branch)
+	if len(holders) == 0 || holders[0].Dir == it.tree.Dir {
+		return "", err
+	}
+	return fmt.Sprintf("its branch is checked out in %s; switch to another branch there, so that eki can work on it", holders[0].Dir), nil
 }
 
 // dropMarkerCommit squashes a resolved conflict, so that no commit with markers is ever published.

@@ -30,6 +30,7 @@ func (d Desk) Accept(ctx context.Context, id string, what api.Acceptance) (api.P
 			return nil
 		}
 		it.review.Shown, it.review.ShownBase, it.review.AcceptedBase = it.task.Head, it.task.Base, it.task.Base
+		it.review.SentBack = false
 		err := it.save(ctx, func(t *api.Task) {
 			t.Accepted = t.Head
 			t.State, t.Reason = it.standing(t), ""
@@ -103,6 +104,7 @@ func (d Desk) Rework(ctx context.Context, id, comment string) (api.Progress, err
 		if err := it.keepUsersWork(ctx); err != nil {
 			return err
 		}
+		it.review.SentBack = true
 		return it.save(ctx, unchanged, it.queue(ctx, store.Work{Kind: store.ContinueWork, Comment: comment, Now: true}),
 			it.markDescendants(ctx, "was sent back"), it.setStale(ctx, strings.TrimPrefix(it.task.Stale, unsettled)), func(tx *store.Tx) error {
 				return tx.AddCorrection(ctx, api.Correction{Task: id, Kind: api.Rework, Comment: comment, Before: it.task.Head})
@@ -123,11 +125,14 @@ func (it *item) keepUsersWork(ctx context.Context) error {
 	if !resting(it.task) {
 		return nil
 	}
-	g, err := it.graph(ctx)
+	g, err := it.graph(ctx, it.task.ID)
 	if err != nil {
 		return err
 	}
 	obstacle, err := it.takeHandFix(ctx, g, true)
+	if obstacle == "" && err == nil {
+		obstacle, err = it.lentOut(ctx)
+	}
 	if obstacle != "" {
 		return api.Refuse("%s", obstacle)
 	}
@@ -136,25 +141,35 @@ func (it *item) keepUsersWork(ctx context.Context) error {
 
 // Discard sets a task aside, stopping its agent. Its branch and worktree stay as they are.
 func (d Desk) Discard(ctx context.Context, id string) (api.Progress, error) {
-	return d.act(ctx, id, func(it *item) error {
-		switch it.task.State {
-		case api.TaskDiscarded:
-			return nil
-		case api.TaskMerged:
-			return refuseState(it.task, "discard")
-		}
-		if it.task.PullRequest != "" {
-			it.say("%s is left open", it.task.PullRequest)
-		}
-		it.review.Was, it.review.WasReason = it.task.State, it.task.Reason
-		if check, err := it.checkUnderWay(ctx); err != nil {
-			return err
-		} else if check != 0 {
-			it.review.Was = it.standing(&it.task)
-		}
-		return it.save(ctx, func(t *api.Task) { t.State, t.Reason = api.TaskDiscarded, "`eki restore "+id+"` brings it back" },
-			it.markDescendants(ctx, "was discarded"))
-	})
+	if _, err := d.load(ctx, id); err == nil {
+		return d.act(ctx, id, func(it *item) error { return it.discard(ctx) })
+	}
+	it, err := d.recall(ctx, id) // its repository may be gone
+	if err != nil {
+		return api.Progress{}, err
+	}
+	err = it.discard(ctx)
+	return it.progress(), err
+}
+
+func (it *item) discard(ctx context.Context) error {
+	switch it.task.State {
+	case api.TaskDiscarded:
+		return nil
+	case api.TaskMerged:
+		return refuseState(it.task, "discard")
+	}
+	if it.task.PullRequest != "" {
+		it.say("%s is left open", it.task.PullRequest)
+	}
+	it.review.Was, it.review.WasReason = it.task.State, it.task.Reason
+	if check, err := it.checkUnderWay(ctx); err != nil {
+		return err
+	} else if check != 0 {
+		it.review.Was = it.standing(&it.task)
+	}
+	return it.save(ctx, func(t *api.Task) { t.State, t.Reason = api.TaskDiscarded, "`eki restore "+t.ID+"` brings it back" },
+		it.markDescendants(ctx, "was discarded"))
 }
 
 // Restore undoes Discard.
@@ -179,7 +194,7 @@ func (d Desk) Restore(ctx context.Context, id string) (api.Progress, error) {
 
 // freshenDescendants clears the stale mark where a discard or a rework has, in the end, changed nothing.
 func (it *item) freshenDescendants(ctx context.Context) error {
-	g, err := it.graph(ctx)
+	g, err := it.graph(ctx, it.task.ID)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,37 +57,43 @@ func (s *shelf) update(ctx context.Context) error {
 	for _, task := range tasks {
 		wanted[task.ID] = pages.VersionOf(task.Facts)
 	}
-	// A page names the tasks that it will conflict with, so theirs change with it.
-	rivals := map[string]bool{}
-	noteRivals := func(id string) {
-		for _, clash := range s.clashes[id] {
-			rivals[clash.Task] = true
+	// A page names the tasks that it will conflict with, so theirs are written again if that changes.
+	outdated := map[string]bool{}
+	compare := func(id string, now []api.Clash) {
+		for _, clash := range slices.Concat(s.clashes[id], now) {
+			outdated[clash.Task] = outdated[clash.Task] || !slices.Equal(filesAgainst(clash.Task, now), filesAgainst(id, s.clashes[clash.Task]))
 		}
+		s.clashes[id] = now
 	}
-	saved := s.saved()
+	saved, wrote := s.saved(), false
 	for id := range saved {
 		if wanted[id] == "" {
-			noteRivals(id)
+			review, _ := s.desk.Show(ctx, id) // one that has been accepted is still in the way
+			compare(id, review.Clashes)
 			delete(s.clashes, id)
 			os.Remove(s.desk.Home.ReviewFile(id))
 		}
 	}
-	wrote := false
 	for _, task := range tasks {
 		if saved[task.ID] != wanted[task.ID] {
-			noteRivals(task.ID)
-			s.write(ctx, task.ID, wanted[task.ID])
-			noteRivals(task.ID)
-			wrote = true
+			compare(task.ID, s.write(ctx, task.ID, wanted[task.ID]))
+			outdated[task.ID], wrote = false, true
 		}
 	}
-	for id := range rivals {
-		if wanted[id] != "" {
-			s.write(ctx, id, wanted[id])
+	for id, due := range outdated {
+		if due && wanted[id] != "" {
+			s.clashes[id], wrote = s.write(ctx, id, wanted[id]), true
 		}
 	}
 	if wrote {
 		debug.FreeOSMemory() // a long diff would otherwise stay in an idle engine for minutes
+	}
+	return nil
+}
+
+func filesAgainst(task string, clashes []api.Clash) []string {
+	if i := slices.IndexFunc(clashes, func(clash api.Clash) bool { return clash.Task == task }); i >= 0 {
+		return clashes[i].Files
 	}
 	return nil
 }
@@ -112,7 +119,8 @@ func (s *shelf) saved() map[string]string {
 	return saved
 }
 
-func (s *shelf) write(ctx context.Context, id, version string) {
+// write returns the clashes that the page names.
+func (s *shelf) write(ctx context.Context, id, version string) []api.Clash {
 	var page pages.Review
 	var err error
 	stored := version
@@ -122,7 +130,7 @@ func (s *shelf) write(ctx context.Context, id, version string) {
 		page.Task, err = s.desk.Store.Task(ctx, id)
 	}
 	if ctx.Err() != nil {
-		return
+		return nil
 	}
 	brief, _ := os.ReadFile(s.desk.Home.TaskFile(id)) // the page is worth having without it
 	page.Brief = string(brief)
@@ -134,5 +142,6 @@ func (s *shelf) write(ctx context.Context, id, version string) {
 		slog.Error("write a review page", "task", id, "error", err)
 		os.Remove(path) // none is better than an old one
 	}
-	s.versions[id], s.clashes[id] = version, page.Clashes
+	s.versions[id] = version
+	return page.Clashes
 }

@@ -12,6 +12,8 @@ type Review struct {
 	Shown        string `json:"shown,omitempty"` // the head that the user last saw
 	ShownBase    string `json:"shown_base,omitempty"`
 	AcceptedBase string `json:"accepted_base,omitempty"`
+	// SentBack means that the user has asked for changes since they last accepted.
+	SentBack bool `json:"sent_back,omitempty"`
 	// Restacked gives, for the head alone, the earlier heads that had the same patch.
 	Restacked map[string][]string `json:"restacked,omitempty"`
 
@@ -40,9 +42,24 @@ type reviewRow struct {
 	State JSON[Review] `json:"state"`
 }
 
-// Reviews returns the review of one task, or of every task that has one if task is "".
-func (r Reader) Reviews(ctx context.Context, task string) (map[string]Review, error) {
-	rows, err := list[reviewRow](ctx, r, `SELECT * FROM reviews WHERE ?1 IN (task, '')`, task)
+// OpenTasks lists, in plan order, the tasks that are neither merged nor discarded, the given ones, and their ancestors.
+// Of a result it has only the summary.
+func (r Reader) OpenTasks(ctx context.Context, also []string) ([]api.Task, error) {
+	rows, err := list[taskRow](ctx, r, `WITH RECURSIVE open(id) AS (
+			SELECT id FROM tasks WHERE state NOT IN ('merged', 'discarded') UNION SELECT value FROM json_each(?)
+			UNION SELECT parent FROM edges JOIN open ON task = open.id)
+		SELECT `+taskColumns+`, json_remove(t.checked, '$.output') AS checked, json_object('summary', t.result ->> 'summary') AS result`+
+		taskTables+` WHERE t.id IN open ORDER BY p.rowid, t.position, t.id`, JSON[[]string]{also})
+	tasks := make([]api.Task, len(rows))
+	for i, row := range rows {
+		tasks[i] = row.task()
+	}
+	return tasks, err
+}
+
+// Reviews returns the reviews of those of the tasks that have one.
+func (r Reader) Reviews(ctx context.Context, tasks ...string) (map[string]Review, error) {
+	rows, err := list[reviewRow](ctx, r, `SELECT * FROM reviews WHERE task IN (SELECT value FROM json_each(?))`, JSON[[]string]{tasks})
 	reviews := make(map[string]Review, len(rows))
 	for _, row := range rows {
 		reviews[row.Task] = row.State.V
@@ -55,9 +72,9 @@ func (tx *Tx) SaveReview(ctx context.Context, task string, review Review) error 
 	return tx.exec(ctx, `INSERT OR REPLACE INTO reviews VALUES (?, ?)`, task, JSON[Review]{review})
 }
 
-// Corrections lists one task's hand fixes and rework comments, or everybody's if task is "", oldest first.
-func (r Reader) Corrections(ctx context.Context, task string) ([]api.Correction, error) {
-	return list[api.Correction](ctx, r, `SELECT * FROM corrections WHERE ?1 IN (task, '') ORDER BY id`, task)
+// Corrections lists the tasks' hand fixes and rework comments, oldest first.
+func (r Reader) Corrections(ctx context.Context, tasks ...string) ([]api.Correction, error) {
+	return list[api.Correction](ctx, r, `SELECT * FROM corrections WHERE task IN (SELECT value FROM json_each(?)) ORDER BY id`, JSON[[]string]{tasks})
 }
 
 // AddCorrection records one.

@@ -79,3 +79,23 @@ func TestCleanFreesOnlyAgentsOldLogs(t *testing.T) {
 	s.Says(0, "clean --yes --days 0", "raw logs")
 	s.Equal(s.Read(over)+s.Read(waiting)+s.Must("follow", "3"), "rawonly here")
 }
+
+func TestCleanSavesCommitsThatOnlyTheWorktreeRemembers(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a"})
+	alone := s.In("a", "git switch -q --detach; git commit -q --allow-empty -m Alone; git rev-parse HEAD; git switch -q eki/a-01")
+	s.Says(0, "discard a-01")
+	lock := ".git/refs/eki/tasks/a-01/kept/" + alone[:10] + ".lock"
+	s.Write(lock, "")
+	s.Says(1, "clean --yes", "the worktree of a-01 (discarded) stays", lock)
+	if !s.HasWorktree("a") {
+		t.Fatal("removed although a commit could not be saved")
+	}
+	s.Sh("rm " + lock + "; eki clean --yes; git gc -q --prune=now; git cat-file -e " + alone)
+}
+
+func TestCleanKeepsTheUsersFileInABuildFolder(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "true"})
+	s.In("a", "mkdir node_modules; echo patched >node_modules/lib.js; echo fixed >a")
+	s.Says(0, "review a-01", "passed")
+	s.Says(0, "clean --all --yes", "moves node_modules/")
+}

@@ -33,7 +33,7 @@ func TestWithoutGhPromotePushesAndSaysWhatIsLeft(t *testing.T) {
 	f.Bare.Git("update-ref", "refs/heads/main", f.Bare.Git("commit-tree", "-p", "main", "-m", "Squashed", "ada/add-a^{tree}"))
 	f.DeleteBranch("ada/add-a")
 	s.Says(0, "promote --yes", "it has been merged; run `eki sync`")
-	s.Says(0, "sync", "a-01: merged into main", "b-01: restacked, and still accepted")
+	s.Says(0, "sync", "a-01: merged into main", "b-01: restacked on main", "b-01: still accepted")
 	s.States("merged accepted ready accepted")
 	s.Says(0, "promote --yes", "ada/add-b-2 → main")
 	s.Equal(f.Bare.Git("log", "--format=%s", "-2", "ada/add-b-2"), "Add b\nSquashed")
@@ -109,4 +109,32 @@ func TestATaskThatConflictsWithItsTargetHasAWayOut(t *testing.T) {
 	s.Says(0, "accept b-01 --yes", "Only what is new")
 	s.Says(0, "promote --merge --yes")
 	s.Equal(s.Read("same"), "both\n")
+}
+
+func TestASquashMergeIsKnownAfterItsLinesHaveChangedAgain(t *testing.T) {
+	s := stack.New(t, stack.Chain("a", "b")...)
+	s.Says(0, "accept a-01")
+	s.Sh("git merge -q --squash eki/a-01; git commit -qm Squashed; echo later >a; git commit -qam Later")
+	s.In("a", "echo late >late; git add late; git commit -qm Late")
+	s.Says(0, "sync", "a-01: merged into main", "stays on the branch eki/a-01")
+	s.Equal(s.In("b", "cat a b"), "later\nb")
+	s.Says(0, "clean --yes", "worktree of a-01 (merged)", "Freed")
+	s.Equal(s.Repo.Git("show", "eki/a-01:late"), "late")
+}
+
+func TestATaskStartsFromWhereItsParentLanded(t *testing.T) {
+	s := stack.New(t, stack.Chain("a", "b")...)
+	s.Sh("git merge -q --squash eki/a-01; echo polished >>poem; git commit -qam Squashed")
+	s.Says(0, "sync", "a-01: merged")
+	instruct(s, "b", "run cp poem b")
+	s.Must("retry", "b-01")
+	s.Must("wait")
+	s.Equal(s.Task("b").Base, s.Repo.Git("rev-parse", "main"))
+}
+
+func TestMergeWarnsOfCommitsThatTheUserHasDropped(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a"})
+	s.Says(0, "accept a-01")
+	s.Sh("git reset -q --hard HEAD^")
+	s.Says(0, "promote --merge --dry-run", "1 commit that main does not have", "Write poem")
 }

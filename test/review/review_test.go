@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"eki/backend/api"
-	"eki/test/rig"
 	"eki/test/stack"
 )
 
@@ -91,57 +90,6 @@ func TestNothingIsRestackedOverEdits(t *testing.T) {
 	s.Equal(s.In("b", "cat a b"), "fixed\nb\nmine")
 }
 
-func TestABranchCheckedOutElsewhereIsRestackedThere(t *testing.T) {
-	s := stack.New(t, stack.Chain("a", "b")...)
-	s.Says(0, "clean --all --yes")
-	s.Sh("git switch -q eki/a-01; echo fixed >a; git commit -qam Fix; git switch -q eki/b-01; echo mine >>b")
-	s.Says(0, "review b-01", "is checked out in "+s.Dir)
-	s.States("ready ready*")
-	s.Sh("git checkout -q b")
-	s.Says(0, "review b-01", "restacked")
-	s.Equal(s.Sh("cat a; git status --porcelain"), "fixed")
-}
-
-func TestAcceptingBindsToWhatWasShown(t *testing.T) {
-	s := stack.New(t, stack.Task{Name: "a"})
-	shown := s.Review("a").Task.Head
-	s.In("a", "echo later >extra")
-	if out := s.Says(1, "accept a-01", "has changed since you saw it", "+later"); strings.Contains(out, "+a\n") {
-		t.Errorf("what was seen is shown again:\n%s", out)
-	}
-	s.Says(1, "accept a-01 --commit "+shown, "nothing was accepted")
-	s.Says(1, "accept a-01 --commit main", "not a commit's id")
-	s.Says(0, "accept a-01")
-	s.Equal(s.Task("a").Accepted, s.Tip("a"))
-
-	s.In("a", "echo newest >more; git add more; git commit -qm More")
-	s.Says(0, "promote --merge --dry-run", "held back a-01")
-	again := rig.JSON[api.Review](s.Rig, "review")
-	if again.Task.State != api.TaskReady || again.Since == "" || strings.Contains(again.Patch, "later") || !strings.Contains(again.Patch, "+newest") {
-		t.Errorf("asked again with %+v", again)
-	}
-	s.Says(0, "review a-01 --whole", "+later", "+newest")
-}
-
-func TestARestackKeepsAcceptanceOnlyForTheSamePatchAndAPassingCheck(t *testing.T) {
-	s := stack.New(t,
-		stack.Task{Name: "a"},
-		stack.Task{Name: "same", After: "a", Check: "true"},
-		stack.Task{Name: "broken", After: "a", Check: "! grep fixed a"},
-		stack.Task{Name: "shrunk", After: "a", Work: "echo x >x; echo y >y"})
-	s.Says(0, "accept a-01 same-01 broken-01 shrunk-01")
-	seen := s.Tip("same")
-	s.In("a", "echo fixed >a; echo x >x")
-	s.Says(0, "accept a-01 --yes")
-	s.Says(0, "review", "broken-01", "failed with status 1")
-	s.Says(0, "review", "shrunk-01")
-	s.States("accepted accepted failed ready")
-	s.Equal(s.Task("same").Accepted, s.Tip("same"))
-	s.Says(0, "accept same-01 --commit "+seen)
-	s.Says(1, "accept broken-01", "--anyway")
-	s.Says(0, "accept broken-01 --anyway")
-}
-
 func TestARebaseOfTheUsersOwnIsNotTheTasksWork(t *testing.T) {
 	s := stack.New(t, stack.Task{Name: "a"})
 	s.Says(0, "accept a-01")
@@ -170,18 +118,8 @@ func TestDiscardAndRestore(t *testing.T) {
 	s.Equal(s.In("a", "cat a"), "a")
 }
 
-func TestAQueuedRunCannotAcceptOrPromote(t *testing.T) {
-	s := stack.New(t, stack.Chain("a", "b")...)
-	s.Says(0, "accept a-01")
-	main := s.Repo.Git("rev-parse", "main")
-	s.Says(1, "run -- eki accept b-01", "a queued run cannot")
-	s.Says(1, "run -- eki promote --merge --yes", "a queued run cannot")
-	s.States("accepted ready")
-	s.Equal(s.Repo.Git("rev-parse", "main"), main)
-}
-
 func TestOneKeyDecides(t *testing.T) {
-	s := stack.New(t, stack.Task{Name: "a"}, stack.Task{Name: "long", Work: "seq 1000 1059 >long"}, stack.Task{Name: "c"}, stack.Task{Name: "d"})
+	s := stack.New(t, stack.Task{Name: "a"}, stack.Task{Name: "long", Work: "seq 1000 1049 >long"}, stack.Task{Name: "c"}, stack.Task{Name: "d"})
 	s.Must("pause")
 	s.Write(s.Bin+"/editor", "#!/bin/sh\necho edited >>\"$2\"\n")
 	s.Write(s.Bin+"/shell", "#!/bin/sh\necho typed >>a\n")
@@ -200,7 +138,7 @@ func TestOneKeyDecides(t *testing.T) {
 	press("edited", "s")
 	press("typed", "a")
 	press("more", " ")
-	press("1059", "n")
+	press("1049", "n")
 	press("Add c", "d")
 	press("Add d", "r")
 	terminal.Await("What should change?")
@@ -211,4 +149,24 @@ func TestOneKeyDecides(t *testing.T) {
 	s.States("accepted ready discarded queued")
 	s.Equal(s.Repo.Git("show", s.Task("a").Accepted+":a"), "a\nedited\ntyped")
 	s.Equal(s.Review("d").Corrections[0].Comment, "shorter, please")
+}
+
+func TestACommitMadeWhileTheCheckWaitsIsTakenIn(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "true"})
+	s.Must("pause")
+	s.In("a", "echo one >a")
+	_, err := s.Client().Refresh(t.Context(), "a-01", api.Refresh{Edits: true})
+	s.Check(err)
+	s.In("a", "echo two >a; GIT_COMMITTER_DATE='2020-01-01 00:00' git commit -qam Two")
+	s.Must("resume")
+	s.Eki("wait")
+	s.Says(0, "review", "+two", "passed")
+}
+
+func TestAnEditMadeDuringTheCheckIsNamed(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "echo meanwhile >>poem"})
+	s.In("a", "echo fixed >a")
+	s.Says(0, "review a-01", "left out of the task: poem")
+	s.In("a", "touch poem")
+	s.Says(0, "review a-01", "+meanwhile")
 }
