@@ -72,6 +72,10 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 		return draft{}, err
 	}
 	reading := route.Request{Text: sub.Text, Pictures: len(sub.Pictures) > 0, Rules: p.config.Route.Rule}
+	reading.Exists = func(word string) bool {
+		_, err := os.Lstat(filepath.Join(sub.Dir, word))
+		return err == nil && sub.Dir != ""
+	}
 	for _, file := range sub.Files {
 		reading.Attached = append(reading.Attached, file.Name)
 	}

@@ -18,6 +18,8 @@ type Request struct {
 	Pictures bool        // whether any is attached
 	Earlier  *api.Intent // of the thread's last request; nil in a new thread
 	Rules    []config.Rule
+	// Exists, if set, reports whether a word with a slash in it is a path from the caller's folder.
+	Exists func(word string) bool
 	// Consult, if set, puts a question to a loaded local model. The answer is empty if none came in time.
 	Consult func(agentkit.Request) (provider, answer string)
 }

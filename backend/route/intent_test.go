@@ -36,6 +36,9 @@ func TestBuiltInRules(t *testing.T) {
 		"summarise https://example.com/a/b.html.":        "web",
 		"what does www.example.org sell":                 "web",
 		"[this](https://example.com/100%) in short":      "web",
+		"what is on example.com?":                        "web",
+		"is https://example.com/a.sh safe to install":    "web",
+		"I want to fix https://example.com/bug/1":        "tools web",
 		"fix https://github.com/acme/app/issues/1":       "tools web",
 		"compare notes.md with https://example.com/spec": "tools web",
 	} {
@@ -48,7 +51,7 @@ func TestBuiltInRules(t *testing.T) {
 func TestWhatIsNoPath(t *testing.T) {
 	for _, text := range []string{
 		"and/or", "TCP/IP", "3/4", "on 12/05/2024", "he/she/they", "km/h", "coffee w/ milk", "24/7", "r/golang", "/help", "a / b",
-		"Node.js or Vue.js", "React/Next.js", "what is a package.json", "console.log", "e.g. this", "3.14", "me@example.sh", "300 b.c",
+		"Node.js or Vue.js", "React/Next.js", "what is a package.json", "console.log", "e.g. this", "3.14", "me@example.sh", "me@example.com", "the .com boom", "300 b.c",
 		"why?\n```\nimport x from './x.js' // https://example.com\n```",
 		"why?\n```\n" + strings.Repeat("open('./a.txt')\n", 1000) + "```",
 	} {

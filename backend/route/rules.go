@@ -43,7 +43,7 @@ func prose(text string) string {
 type mentions struct{ path, link, localLink, change bool }
 
 func byBuiltInRule(text string, req Request) (api.Intent, bool) {
-	found := findMentions(prose(text), req.Attached)
+	found := findMentions(prose(text), req)
 	var reasons []string
 	var needs []api.Need
 	fire := func(fired bool, reason string, need api.Need) {
@@ -60,7 +60,7 @@ func byBuiltInRule(text string, req Request) (api.Intent, bool) {
 	return Known(strings.Join(reasons, ", "), needs...), len(needs) > 0
 }
 
-func findMentions(text string, attached []string) (found mentions) {
+func findMentions(text string, req Request) (found mentions) {
 	var before string
 	for _, word := range words(text) {
 		switch host, isLink := linkHost(word); {
@@ -68,21 +68,23 @@ func findMentions(text string, attached []string) (found mentions) {
 			found.localLink = true
 		case isLink:
 			found.link = true
-		case isPath(word):
+		case isPath(word) || req.Exists != nil && strings.Contains(strings.Trim(word, "/"), "/") && req.Exists(word):
 			// "A package.json" is any such file, and an attached one needs no tools to read.
 			general := among(strings.ToLower(before), " a an ") && !strings.Contains(word, "/")
-			given := slices.ContainsFunc(attached, func(name string) bool { return path.Base(name) == path.Base(word) })
+			given := slices.ContainsFunc(req.Attached, func(name string) bool { return path.Base(name) == path.Base(word) })
 			found.path = found.path || !general && !given
 		case among(strings.ToLower(before), leadIns):
 			found.change = found.change || among(strings.ToLower(word), changeVerbs)
 		}
-		before = word
+		if !strings.EqualFold(word, "to") { // "I want to fix" asks for a change, and "how to fix" does not
+			before = word
+		}
 	}
 	return found
 }
 
 const (
-	leadIns     = "  please and then you to "
+	leadIns     = "  please and then you want need like try "
 	changeVerbs = " fix implement apply port patch refactor reproduce resolve migrate upgrade install clone cherry-pick "
 )
 
@@ -112,7 +114,7 @@ func linkHost(word string) (string, bool) {
 	word = strings.ToLower(word)
 	if at := max(strings.Index(word, "http://"), strings.Index(word, "https://")); at >= 0 {
 		word = word[at:]
-	} else if host, _, hasPath := strings.Cut(word, "/"); strings.HasPrefix(host, "www.") || hasPath && among(path.Ext(host), domains) {
+	} else if host, _, hasPath := strings.Cut(word, "/"); strings.HasPrefix(host, "www.") || isSite(host, hasPath) {
 		word = "https://" + word
 	} else {
 		return "", false
@@ -124,6 +126,15 @@ func linkHost(word string) (string, bool) {
 		return "", false
 	}
 	return link.Hostname(), link.Hostname() != ""
+}
+
+// isSite takes a bare name only with the endings that no file, library or member has.
+func isSite(host string, hasPath bool) bool {
+	ending := path.Ext(host)
+	if hasPath {
+		return among(ending, domains)
+	}
+	return among(ending, " .com .gov .edu ") && ending != host && !strings.Contains(host, "@")
 }
 
 // isOwnHost reports whether only a command on this machine can reach the host.

@@ -24,6 +24,9 @@ func TestRoutePrintsTheChainThatARunStores(t *testing.T) {
 	w.equal(w.Must("route", "fix main.go"), "rule: names a path → code → claude")
 	w.contains(w.Must("route", "-v", "fix main.go"),
 		"thread       new", "needs text, tools", "local cannot use files or commands", "cheapest first", "failover     claude")
+	w.Write("input/output/notes", "")
+	w.equal(w.route("explain input/output").Reason, "names a path")
+	w.equal(w.route("explain TCP/IP").Kind, api.ChatKind)
 	question := "what is the capital of France?"
 	chain := w.route(question)
 	w.equal(len(local.Turns())+len(claude.Turns()), 0)
