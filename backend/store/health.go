@@ -91,6 +91,6 @@ func (s *Store) Examine(ctx context.Context) error {
 
 // FoldersInUse returns the folders of the oldest unfinished runs.
 func (r Reader) FoldersInUse(ctx context.Context, limit int) ([]string, error) {
-	return list[string](ctx, r, `SELECT dir FROM runs WHERE state IN ('queued', 'running') AND type != 'task' AND dir != ''
-		GROUP BY dir ORDER BY min(id) LIMIT ?`, limit)
+	return list[string](ctx, r, `SELECT dir FROM (SELECT * FROM runs WHERE state = 'queued' UNION ALL SELECT * FROM runs WHERE state = 'running')
+		WHERE type != 'task' AND dir != '' GROUP BY dir ORDER BY min(id) LIMIT ?`, limit)
 }

@@ -10,7 +10,10 @@ import (
 func (r Reader) Oldest(ctx context.Context, state api.State, limit int) ([]Run, error) {
 	pick := `SELECT id FROM runs WHERE state = 'running' ORDER BY id LIMIT ?`
 	if state == api.Queued {
-		pick = `SELECT id FROM runs WHERE state = 'queued' AND lane IN (` + allLanes + `) ORDER BY lane != 'ask', id LIMIT ?`
+		pick = `SELECT id FROM (
+			SELECT * FROM (SELECT id, lane FROM runs INDEXED BY runs_queued WHERE state = 'queued' AND lane = 'ask' ORDER BY id LIMIT ?1)
+			UNION SELECT * FROM (SELECT id, lane FROM runs WHERE state = 'queued' ORDER BY id LIMIT ?1)
+		) ORDER BY lane != 'ask', id LIMIT ?1`
 	}
 	return list[Run](ctx, r, `SELECT lane, checkout, writes, not_before, `+listedColumns+` FROM runs WHERE id IN (`+pick+`) ORDER BY id`, limit)
 }

@@ -40,16 +40,16 @@ func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
 	if filter.Answers {
 		query += `, answer`
 	}
-	query += ` FROM runs WHERE ?1 IN ('', type) AND id IN (SELECT id FROM runs `
-	const newest = ` AND ?1 IN ('', type) ORDER BY id DESC LIMIT ?2) ORDER BY id DESC`
+	query += ` FROM runs WHERE ?1 IN ('', type)`
+	const newest = ` ORDER BY id DESC LIMIT ?2`
 	limit := cmp.Or(filter.Limit, -1)
 	if len(filter.States) == 0 {
-		return list[Run](ctx, r, query+`WHERE true`+newest, filter.Type, limit)
+		return list[Run](ctx, r, query+newest, filter.Type, limit)
 	}
 	// A query for each state, since only then does SQLite use that state's partial index.
 	runs := []Run{}
 	for _, state := range filter.States {
-		some, err := list[Run](ctx, r, query+`WHERE state = ?3`+newest, filter.Type, limit, state)
+		some, err := list[Run](ctx, r, query+` AND state = ?3`+newest, filter.Type, limit, state)
 		if err != nil {
 			return nil, err
 		}

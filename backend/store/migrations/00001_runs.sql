@@ -48,6 +48,7 @@ CREATE TABLE runs (
     answer        TEXT NOT NULL
 );
 CREATE INDEX runs_queued ON runs (lane, not_before, id) WHERE state = 'queued';
+CREATE INDEX runs_queued_in_order ON runs (id) WHERE state = 'queued';
 CREATE INDEX runs_running ON runs (id) WHERE state = 'running';
 CREATE INDEX runs_unsuccessful ON runs (ended_at) WHERE state IN ('failed', 'cancelled', 'interrupted');
 CREATE INDEX asks_by_thread ON runs (thread) WHERE type = 'ask';
