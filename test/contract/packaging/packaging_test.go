@@ -74,7 +74,7 @@ func TestPackages(t *testing.T) {
 	t.Run("from the archive, twice", func(t *testing.T) {
 		build(t, dist, "shasum -a 256 -c SHA256SUMS")
 		r := newUser(t)
-		r.Sh(unpack + "./install; eki status; ./install; cd ..; rm -r " + archive)
+		r.Sh(unpack + "PREFIX='~/.local' ./install; eki status; ./install; cd ..; rm -r " + archive)
 		expectWorkingEki(t, r, version)
 	})
 
