@@ -17,19 +17,28 @@ type Request struct {
 	History  []Message // the conversation before Prompt
 	Progress string    // what earlier attempts at Prompt got done
 
-	Dir     string
-	Access  Access
-	Web     bool
-	Sandbox *Sandbox // nil runs commands unconfined
-	Trust   bool     // load the repository's own hooks, MCP servers and env
-	Skills  []Skill
-	MCP     map[string]MCPServer
-	OnlyMCP bool // even with Trust, the repository's own servers are left out
+	Dir        string
+	Repository Repository // around Dir; empty outside one
+	Access     Access
+	Web        bool
+	Sandbox    *Sandbox // nil runs commands unconfined
+	Trust      bool     // load the repository's own hooks, MCP servers and env
+	Skills     []Skill
+	MCP        map[string]MCPServer
+	OnlyMCP    bool // even with Trust, the repository's own servers are left out
 
 	BudgetUSD float64 // for this turn; 0 is no limit
 
 	Scratch string        // an empty private folder for this turn's raw output
 	Started func(pid int) // optional; told the leader of a program's process group
+	// Ready is optional. It waits for what the caller does while a program starts up; only then is the prompt handed over.
+	Ready func() error
+}
+
+// Repository is a git checkout. Its paths have their links resolved.
+type Repository struct {
+	Root      string
+	CommonDir string // the .git that all worktrees share
 }
 
 // Access is what an agent may do with files and commands.

@@ -31,10 +31,11 @@ type launch struct {
 	readable    []string // below a hidden folder
 	settings    object
 	system      []string
+	before      []func() error
 }
 
 func (d dialect) Prepare(ctx context.Context, req agentkit.Request, folder program.Folder) (program.Launch, error) {
-	l := launch{req: req, folder: folder, checkout: program.Locate(ctx, d.settings.Env, req.Dir), system: []string{req.System}}
+	l := launch{req: req, folder: folder, checkout: program.CheckoutOf(req), system: []string{req.System}}
 	l.args = []string{
 		d.settings.Command, "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
 		"--include-partial-messages", "--permission-prompts", "none", "--strict-mcp-config", "--system-prompt-snapshot", "off",
@@ -166,5 +167,5 @@ func (l *launch) finish() (program.Launch, error) {
 	// client_composed keeps the prompt text: no /command runs, and no @path is read.
 	stdin, err := json.Marshal(object{"type": "user", "client_composed": true, "message": object{"role": "user", "content": content}})
 	err = errors.Join(err, program.WriteJSON(settings, l.settings), os.WriteFile(system, []byte(program.Paragraphs(l.system...)), 0o600))
-	return program.Launch{Args: l.args, Env: l.env, Stdin: append(stdin, '\n')}, err
+	return program.Launch{Args: l.args, Env: l.env, Stdin: append(stdin, '\n'), Before: l.before}, err
 }

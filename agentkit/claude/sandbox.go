@@ -29,9 +29,10 @@ func (l *launch) confine(ctx context.Context) error {
 		l.settings["sandbox"] = object{"enabled": false}
 		return nil
 	}
-	if _, err := program.CheckSandbox(ctx, l.env); err != nil { // Claude Code itself names what is not installed
+	l.before = append(l.before, func() error {
+		_, err := program.CheckSandbox(ctx, l.env) // Claude Code itself names what is not installed
 		return err
-	}
+	})
 	if runtime.GOOS == "linux" {
 		if err := l.expectPlaceholders(ctx); err != nil {
 			return err
@@ -125,18 +126,22 @@ func (l *launch) expectPlaceholders(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	excludes := []string{l.userExcludes(ctx)}
+	var excludes []string
 	for _, path := range absent {
 		if relative, _ := filepath.Rel(l.checkout.Root, path); filepath.IsLocal(relative) && filepath.Base(path) != ".claude" {
 			excludes = append(excludes, "/"+literal(relative))
 		}
 	}
-	path := l.folder.Private("excludes")
+	path, env := l.folder.Private("excludes"), l.env
+	l.before = append(l.before, func() error {
+		lines := append([]string{l.userExcludes(ctx, env)}, excludes...)
+		return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
+	})
 	count, _ := strconv.Atoi(program.Getenv(l.env, "GIT_CONFIG_COUNT"))
 	l.env = append(l.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=core.excludesFile", count),
 		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, path), fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
 	l.readable = append(l.readable, path)
-	return os.WriteFile(path, []byte(strings.Join(excludes, "\n")+"\n"), 0o600)
+	return os.WriteFile(path, nil, 0o600)
 }
 
 // sharedPlaceholders lists what every turn in a repository makes in its main checkout.
@@ -152,9 +157,12 @@ func (l *launch) sharedPlaceholders() map[string][]string {
 }
 
 // userExcludes is the text of the user's own ignore file, since git reads only one.
-func (l *launch) userExcludes(ctx context.Context) string {
-	configHome := cmp.Or(program.Getenv(l.env, "XDG_CONFIG_HOME"), filepath.Join(program.Getenv(l.env, "HOME"), ".config"))
-	path := cmp.Or(program.Git(ctx, l.env, l.req.Dir, "config", "--path", "core.excludesFile"), filepath.Join(configHome, "git", "ignore"))
+func (l *launch) userExcludes(ctx context.Context, env []string) string {
+	git, done := program.Query(ctx, agentkit.Settings{Command: "/usr/bin/env", Env: env}, "git", "-C", l.req.Dir, "config", "--path", "core.excludesFile")
+	defer done()
+	named, _ := git.Output() // fails if it is not set
+	configHome := cmp.Or(program.Getenv(env, "XDG_CONFIG_HOME"), filepath.Join(program.Getenv(env, "HOME"), ".config"))
+	path := cmp.Or(strings.TrimSuffix(string(named), "\n"), filepath.Join(configHome, "git", "ignore"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.checkout.Root, path)
 	}

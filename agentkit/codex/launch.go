@@ -37,11 +37,12 @@ type launch struct {
 	readable []string // below a hidden folder
 	guidance string
 	skills   string
+	before   []func() error
 }
 
 func (d dialect) Prepare(ctx context.Context, req agentkit.Request, folder program.Folder) (program.Launch, error) {
 	l := launch{req: req, folder: folder, settings: d.settings, user: readConfig(home(d.settings.Env))}
-	l.checkout = program.Locate(ctx, d.settings.Env, req.Dir)
+	l.checkout = program.CheckoutOf(req)
 	// A saved rule would run its command outside the sandbox, and a login shell would reset PATH.
 	l.args = []string{d.settings.Command, "exec", "--json", "--skip-git-repo-check", "--ignore-rules", "-C", req.Dir}
 	l.set("approval_policy", "never")
@@ -160,5 +161,5 @@ func (l *launch) finish() (program.Launch, error) {
 	}
 	l.add("-")
 	stdin := []byte(strings.ToValidUTF8(prompt, "\uFFFD"))
-	return program.Launch{Args: l.args, Env: l.settings.Env, Stdin: stdin}, l.folder.Save(startFile, start)
+	return program.Launch{Args: l.args, Env: l.settings.Env, Stdin: stdin, Before: l.before}, l.folder.Save(startFile, start)
 }

@@ -24,9 +24,7 @@ func (l *launch) confine(ctx context.Context) error {
 		return nil
 	}
 	if l.req.Access != agentkit.NoAccess {
-		if err := l.checkSandbox(ctx); err != nil {
-			return err
-		}
+		l.before = append(l.before, func() error { return l.checkSandbox(ctx) })
 	}
 	files := object{}
 	profile := object{"extends": ":read-only", "filesystem": files}

@@ -29,7 +29,12 @@ func (a *attempt) runAsk(ctx context.Context) ending {
 	if err != nil {
 		return failure(err)
 	}
+	var saving errgroup.Group
+	if req.Ready = saving.Wait; req.Access == agentkit.WriteAccess {
+		saving.Go(func() error { return a.saveFiles(ctx) })
+	}
 	result, err := a.takeTurn(ctx, setup, req)
+	_ = saving.Wait() // a turn that began has reported its error
 	a.recordChanges(ctx)
 	if err != nil {
 		return failure(err)
@@ -77,16 +82,12 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 	}
 	req.Access = agentkit.ReadAccess
 	req.Sandbox.Readable = append(req.Sandbox.Readable, a.guardDir())
-	var steps errgroup.Group
 	if a.run.Writes {
 		req.Access = agentkit.WriteAccess
-		steps.Go(func() error { return a.saveFiles(ctx) })
 	} else if req.Schema == nil {
 		a.note("the agent may only read here; ask for the change in words, from a project's folder, to let it make changes")
 	}
-	steps.Go(func() (err error) {
-		setup.env, err = task.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)
-		return err
-	})
-	return req, steps.Wait()
+	var err error
+	setup.env, err = task.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)
+	return req, err
 }

@@ -11,6 +11,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/git"
 	"eki/backend/machine"
 	"eki/backend/proc"
 	"eki/backend/provider"
@@ -64,6 +65,9 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 		a.events.Add(api.Event{Kind: api.DiscardEvent})
 	}
 	req.Scratch, req.Started = a.scratch(), a.journal.started
+	if checkout, ok := git.Locate(req.Dir); ok {
+		req.Repository = agentkit.Repository{Root: checkout.Root, CommonDir: checkout.CommonDir}
+	}
 
 	turn, stop := context.WithCancel(ctx)
 	defer stop()

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -17,29 +16,16 @@ const guidanceLimit = 256 << 10
 
 // Checkout is where a turn works. Outside a repository, Root is Dir and CommonDir is empty.
 type Checkout struct {
-	Dir       string
-	Root      string
-	CommonDir string // the .git that all worktrees share
+	Dir string
+	agentkit.Repository
 }
 
-// Locate finds the repository around dir.
-func Locate(ctx context.Context, env []string, dir string) Checkout {
-	root, common, found := strings.Cut(Git(ctx, env, dir, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"), "\n")
-	if !found || !Within(root, dir) {
-		return Checkout{Dir: dir, Root: dir}
+// CheckoutOf is where a request works.
+func CheckoutOf(req agentkit.Request) Checkout {
+	if !Within(req.Repository.Root, req.Dir) {
+		return Checkout{req.Dir, agentkit.Repository{Root: req.Dir}}
 	}
-	return Checkout{Dir: dir, Root: root, CommonDir: common}
-}
-
-// Git returns what git prints, or "" if it fails.
-func Git(ctx context.Context, env []string, dir string, args ...string) string {
-	cmd, done := Query(ctx, agentkit.Settings{Command: "/usr/bin/env", Env: env}, append([]string{"git", "-C", dir}, args...)...)
-	defer done()
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return strings.TrimSuffix(string(out), "\n")
+	return Checkout{req.Dir, req.Repository}
 }
 
 // Folders lists Root, then each folder down to Dir.

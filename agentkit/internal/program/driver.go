@@ -27,6 +27,8 @@ type Launch struct {
 	Args  []string // the first is the program
 	Env   []string
 	Stdin []byte
+	// Before runs while the tool starts up, and an error keeps Stdin from it.
+	Before []func() error
 }
 
 // Parser turns a tool's output into events. The same files always give the same events.

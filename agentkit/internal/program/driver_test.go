@@ -76,6 +76,27 @@ func TestEndings(t *testing.T) {
 	}
 }
 
+func TestThePromptWaitsUntilTheCallerIsReady(t *testing.T) {
+	for _, padding := range []int{0, pipeRoom} {
+		for refusal, want := range map[error]agentkit.End{nil: agentkit.Done, os.ErrPermission: agentkit.Failed} {
+			dir, started := t.TempDir(), make(chan struct{})
+			got := Driver{shell{}}.Run(t.Context(), agentkit.Request{
+				Prompt: "touch worked; cat saved #" + strings.Repeat("x", padding), Dir: dir, Scratch: t.TempDir(),
+				Started: func(int) { close(started) },
+				Ready: func() error {
+					if padding == 0 {
+						<-started
+					}
+					return errors.Join(os.WriteFile(dir+"/saved", []byte("result\n"), 0o600), refusal)
+				},
+			}, func(agentkit.Event) {})
+			if _, idle := os.Stat(dir + "/worked"); got.End != want || (idle == nil) != (refusal == nil) {
+				t.Errorf("padding %d, refusal %v: got %+v, %v", padding, refusal, got, idle)
+			}
+		}
+	}
+}
+
 func TestTidyRemovesOnlyPlaceholdersAndOnlyOnce(t *testing.T) {
 	dir, scratch := t.TempDir(), t.TempDir()
 	folder, _ := launches(scratch)
@@ -138,7 +159,7 @@ func TestGuidanceStaysInsideTheCheckout(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got := Checkout{Root: root, Dir: root + "/sub"}.Guidance(func(string) bool { return false })
+	got := Checkout{root + "/sub", agentkit.Repository{Root: root}}.Guidance(func(string) bool { return false })
 	if strings.Count(got, "rules") != 1 || strings.Contains(got, "secret") {
 		t.Error(got)
 	}

@@ -39,7 +39,7 @@ func (e Exit) WithoutResult(name string, hasSession bool) Outcome {
 	return Outcome{Result: agentkit.Result{End: agentkit.Failed, Reason: reason}, Refused: true}
 }
 
-// execute gives the tool files, not pipes, so that it survives its parent and nothing it writes is cut.
+// execute gives the tool files to write to, not pipes, so that it survives its parent and nothing it writes is cut.
 func execute(ctx context.Context, launch Launch, req agentkit.Request, folder Folder, parser Parser) (Exit, error) {
 	if err := ctx.Err(); err != nil {
 		return Exit{}, err
@@ -48,23 +48,23 @@ func execute(ctx context.Context, launch Launch, req agentkit.Request, folder Fo
 		Path: launch.Args[0], Args: launch.Args, Env: append([]string{}, launch.Env...), Dir: req.Dir,
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
-	if err := os.WriteFile(folder.Private("stdin"), launch.Stdin, 0o600); err != nil {
+	stdin, err := openInput(folder, launch, req.Ready)
+	if err != nil {
 		return Exit{}, err
 	}
+	defer stdin.close()
 	const write = os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	var files [4]*os.File
+	var files [3]*os.File
 	for i, file := range []struct {
-		path string
+		name string
 		flag int
-	}{{folder.Private("stdin"), os.O_RDONLY}, {folder.Path(StdoutFile), write}, {folder.Path(stderrFile), write}, {folder.Path(StdoutFile), os.O_RDONLY}} {
-		opened, err := os.OpenFile(file.path, file.flag, 0o600)
-		if err != nil {
+	}{{StdoutFile, write}, {stderrFile, write}, {StdoutFile, os.O_RDONLY}} {
+		if files[i], err = os.OpenFile(folder.Path(file.name), file.flag, 0o600); err != nil {
 			return Exit{}, err
 		}
-		defer opened.Close()
-		files[i] = opened
+		defer files[i].Close()
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[0], files[1], files[2]
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin.file, files[0], files[1]
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return Exit{}, fmt.Errorf("cannot follow the agent's output: %w; raise the limit on watched files", err)
@@ -79,7 +79,12 @@ func execute(ctx context.Context, launch Launch, req agentkit.Request, folder Fo
 	if req.Started != nil {
 		req.Started(cmd.Process.Pid)
 	}
-	stopped := follow(ctx, cmd, watcher, NewLines(files[3]), parser)
+	if err := stdin.handOver(); err != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = cmd.Wait()
+		return Exit{}, err
+	}
+	stopped := follow(ctx, cmd, watcher, NewLines(files[2]), parser)
 	if code := cmd.ProcessState.ExitCode(); !stopped && code > 0 && code < 128 { // higher codes stand for signals
 		return Exit{Code: code, Stderr: tail(folder.Path(stderrFile))}, nil
 	}

@@ -16,7 +16,7 @@ import (
 	"eki/agentkit"
 	"eki/agentkit/claude"
 	"eki/agentkit/codex"
-
+	"eki/backend/git"
 	"eki/test/rig"
 	"eki/test/scripted"
 	"eki/test/tools"
@@ -135,6 +135,9 @@ func (b *bench) run(ctx context.Context, req agentkit.Request, want agentkit.End
 	defer cancel()
 	_ = os.MkdirAll(b.eki+"/runs", 0o700)
 	req.Scratch = must(os.MkdirTemp(b.eki+"/runs", ""))
+	if checkout, ok := git.Locate(req.Dir); ok {
+		req.Repository = agentkit.Repository{Root: checkout.Root, CommonDir: checkout.CommonDir}
+	}
 	var live, replayed turn
 	live.Result = b.agent().Run(ctx, req, live.record)
 	if live.End != want {
