@@ -26,6 +26,7 @@ func ForCommand(env, pass []string) Split {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
 		case name == RunMarker || name == DaemonMarker:
+		case name == "DIRENV_DIFF" || name == "__MISE_DIFF" || name == "__MISE_SESSION": // a prompt's packed copy of other variables
 		case slices.Contains(pass, name):
 			split.Secret = append(split.Secret, entry)
 		case secretName(name) || secretValue(value):

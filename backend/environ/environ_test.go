@@ -15,15 +15,23 @@ func TestForCommandWithholdsWhatLooksSecret(t *testing.T) {
 		"AWS_SECRET_ACCESS_KEY=x": true, "MYSQL_PWD=x": true, "DB_PASS=x": true, "SENTRY_DSN=x": true,
 		"DATABASE_URL=postgres://me:pa%ss@db/x": true, "GOPROXY=direct,https://me:pw@proxy": true,
 		"CONN=host=db password=x": true, "PEM=-----BEGIN PRIVATE KEY-----": true,
+		"BW_SESSION=x": true, "OP_SESSION_my=x": true, "OPENAI=sk-0123456789abcdefghij": true, "HOOK=https://host/?token=x": true,
+		"ORIGIN=https://ghp_0123456789abcdefghij@host/x": true,
 
 		"PWD=/x": false, "OLDPWD=/x": false, "PATH=/bin": false, "SSH_AUTH_SOCK=/x": false, "GIT_AUTHOR_NAME=x": false,
 		"GIT_CONFIG_KEY_0=a.b": false, "KEYBOARD=us": false, "TOKENIZERS_PARALLELISM=1": false, "TOKEN_FILE=/x": false,
-		"REMOTE=ssh://git@host:22/x": false, "SITE=https://host:8080/@me": false,
+		"REMOTE=ssh://git@host:22/x": false, "SITE=https://host:8080/@me": false, "LANG=sk-SK": false, "XDG_SESSION_ID=1": false,
 	} {
 		split := ForCommand([]string{entry}, nil)
 		if (len(split.Withheld) == 1) != secret || (len(split.All()) == 0) != secret {
 			t.Errorf("%s: %+v", entry, split)
 		}
+	}
+}
+
+func TestForCommandDropsAPromptsCopyOfTheEnvironment(t *testing.T) {
+	if split := ForCommand([]string{"DIRENV_DIFF=eJyrVspMUbJSqgAA"}, nil); split.All() != nil {
+		t.Errorf("%+v", split)
 	}
 }
 

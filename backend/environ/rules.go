@@ -32,6 +32,9 @@ func secretName(name string) bool {
 	if len(words) == 0 || name == "PWD" || strings.HasPrefix(name, "GIT_CONFIG_KEY_") {
 		return false
 	}
+	if name == "BW_SESSION" || strings.HasPrefix(name, "OP_SESSION_") { // they unlock a password manager
+		return true
+	}
 	switch words[len(words)-1] {
 	case "FILE", "PATH", "DIR", "SOCK": // these say where a secret is, not what it is
 		return false
@@ -51,11 +54,20 @@ func secretWord(word string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
-// secretValue spots a private key, an authorization header, or a URL with a password in it.
+// secretValue spots a private key, an authorization header, a well-known kind of token, or a URL with a password in it.
 func secretValue(value string) bool {
 	lower := strings.ToLower(value)
-	if strings.Contains(value, "PRIVATE KEY-----") || strings.Contains(lower, "password=") || strings.Contains(lower, "authorization: ") {
-		return true
+	for _, sign := range []string{"private key-----", "authorization: ", "password=", "secret=", "token=", "api_key=", "apikey=", "accountkey="} {
+		if strings.Contains(lower, sign) {
+			return true
+		}
+	}
+	const shortestToken = 20
+	token := strings.TrimPrefix(value, "https://") // a git remote may have one for its user
+	for _, start := range []string{"sk-", "sk_live_", "ghp_", "gho_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "hf_", "AIza"} {
+		if len(token) >= shortestToken && strings.HasPrefix(token, start) {
+			return true
+		}
 	}
 	// Not url.Parse: lists of URLs and unescaped passwords are common, and it rejects both.
 	for _, rest := range strings.Split(value, "://")[1:] {
