@@ -34,7 +34,7 @@ type Snapshot struct {
 	Scope   string   `json:"scope"` // the folder that was saved
 	Ref     string   `json:"ref"`
 	Commit  string   `json:"commit"`
-	Skipped []string `json:"skipped"` // too large to save
+	Skipped []string `json:"skipped"` // too large to save, or nested repositories
 
 	env []string
 }
@@ -151,7 +151,7 @@ func stream(to io.Writer, root, ref, head string, paths []string) (skipped []str
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			fmt.Fprintf(w, "D %s\n", gitQuote(path))
-		case err != nil:
+		case err != nil, strings.HasSuffix(path, "/"): // the latter is a repository of its own
 			skipped = append(skipped, path)
 		case mode != "":
 			room -= int64(len(data))

@@ -82,11 +82,12 @@ func TestSnapshotLeavesOutIgnoredAndHugeFiles(t *testing.T) {
 	r.Commit(".gitignore", ".env\n")
 	r.Write(".env", "secret")
 	r.Write("huge", "")
+	r.Git("init", "-q", "nested")
 	if err := os.Truncate(filepath.Join(r.Dir, "huge"), maxSavedFile+1); err != nil {
 		t.Fatal(err)
 	}
 	s := must(SaveFiles(t.Context(), r.Dir, "1", t.TempDir(), r.Env))
-	if files := r.Git("ls-tree", "--name-only", s.Commit); files != ".gitignore\nREADME.md" || !slices.Equal(s.Skipped, []string{"huge"}) {
+	if files := r.Git("ls-tree", "--name-only", s.Commit); files != ".gitignore\nREADME.md" || !slices.Equal(s.Skipped, []string{"huge", "nested/"}) {
 		t.Errorf("saved %q, skipped %q", files, s.Skipped)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"eki/backend/api"
 	"eki/backend/store"
@@ -67,6 +69,9 @@ func (a *attempt) recordChanges(ctx context.Context) {
 
 func (a *attempt) keepCheckpoint(ctx context.Context, saved *task.Snapshot, edits task.Edits) error {
 	checkpoint := &api.Checkpoint{Ref: saved.Ref, Commit: saved.Commit, LeftOut: saved.Skipped, Changes: edits.Files, Recovery: edits.Restore}
+	if _, err := os.Stat(filepath.Join(saved.Root, ".gitmodules")); err == nil {
+		checkpoint.LeftOut = append(slices.Clone(saved.Skipped), "whatever is inside submodules")
+	}
 	a.run.Checkpoint.V = checkpoint
 	return a.update(ctx, func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		run.Checkpoint.V = checkpoint
