@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"eki/app/term"
@@ -107,13 +108,25 @@ func (v *runView) printAnswer(answer string) (err error) {
 	switch {
 	case answer == "":
 	case !v.out.IsTerminal:
-		_, err = io.WriteString(v.out.Raw, strings.TrimSuffix(answer, "\n")+"\n")
+		_, err = io.WriteString(v.out.Raw, strings.TrimSuffix(v.forPipe(answer), "\n")+"\n")
 	case !strings.HasSuffix(strings.TrimSpace(v.reply.String()), strings.TrimSpace(answer)):
 		v.endLine()
 		v.stream(answer)
 	}
 	v.endLine()
 	return err
+}
+
+// forPipe leaves out escape sequences where the pipe may end on a terminal, as in `eki ask | tee`.
+func (v *runView) forPipe(answer string) string {
+	if info, err := os.Stdout.Stat(); !v.err.IsTerminal || err == nil && info.Mode().IsRegular() {
+		return answer
+	}
+	lines := strings.Split(answer, "\r\n")
+	for i, line := range lines {
+		lines[i] = term.Clean(line)
+	}
+	return strings.Join(lines, "\r\n")
 }
 
 func (v *runView) printOutcome(ctx context.Context, run api.Run) {

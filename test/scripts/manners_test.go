@@ -64,11 +64,15 @@ func TestATerminalGetsNoEscapeSequenceButEkisOwnColours(t *testing.T) {
 		t.Errorf("wanted colour and the answer once, got %q", shown)
 	}
 	r.Env = append(r.Env, "NO_COLOR=1")
-	for _, args := range [][]string{{"ask", "hello \x1b[5m"}, {"show", "2"}, {"show", "2", "--json"}, {"follow", "2"}, {"runs"}, {"status"}} {
-		shown := r.Terminal(r.Command("eki", args...)).Finish().Stdout
+	for _, args := range []string{"ask 'hello \x1b[5m'", "show 2", "show 2 --json", "follow 2", "follow 2 | tee", "follow 2 --json", "runs", "status"} {
+		shown := r.Terminal(r.Command("sh", "-c", "eki "+args)).Finish().Stdout
 		if strings.ContainsAny(strings.ReplaceAll(shown, "\r\n", ""), "\x1b\a\r\u009b") || shown == "" {
 			t.Errorf("%q showed %q", args, shown)
 		}
+	}
+	r.Terminal(r.Command("sh", "-c", "eki follow 2 >answer")).Finish()
+	if kept := r.Read("answer"); !strings.Contains(kept, "\x1b[2J") {
+		t.Errorf("a file got %q", kept)
 	}
 }
 

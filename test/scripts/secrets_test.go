@@ -1,10 +1,12 @@
 package scripts
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"eki/test/rig"
+	"eki/test/scripted"
 )
 
 func TestNoSecretIsLeftInEkisFolder(t *testing.T) {
@@ -13,6 +15,8 @@ func TestNoSecretIsLeftInEkisFolder(t *testing.T) {
 	r := rig.New(t)
 	r.Write(r.Home+"/key", secret+"\n")
 	r.UseClaude(rig.Unconfined)
+	r.Config(fmt.Sprintf("[provider.paid]\ntype = 'claude'\nsandbox = false\nkey_command = ['cat', '~/key']\n"+
+		"env = { ANTHROPIC_BASE_URL = %q, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC = '1' }", r.Model.URL))
 	r.UseServer("hosted", `key_command = "cat ~/key"`)
 	r.Env = append(r.Env, "ANTHROPIC_API_KEY="+secret, "DEPLOY_TOKEN="+secret, "DATABASE_URL=postgres://me:"+secret+"@db/x",
 		"GOPROXY=https://me:"+secret+"@proxy.invalid", "EDITOR=vi")
@@ -25,11 +29,15 @@ func TestNoSecretIsLeftInEkisFolder(t *testing.T) {
 	r.Must("run", "--env", "DEPLOY_TOKEN", "sh", "-c", `test "$DEPLOY_TOKEN" = "$(cat ~/key)"`)
 	r.Must("ask", "--to", "claude", "fix main.go model: run env | grep -v GOPROXY= | tee ../seen")
 	r.Must("ask", "--branch", "Add a file\n"+rig.Does("echo x >new"))
-	r.Must("ask", "--to", "hosted", "hello")
-	turns := r.Model.Turns()
-	if header := turns[len(turns)-1].Header.Get("Authorization"); header != "Bearer "+secret {
-		t.Errorf("the server was sent %q", header)
+	for provider, header := range map[string]string{"hosted": "Authorization", "paid": "X-Api-Key"} {
+		if r.Must("ask", "--to", provider, "hello"); !strings.HasSuffix(r.Model.Last().Header.Get(header), secret) {
+			t.Errorf("%s was sent %q", provider, r.Model.Last().Header)
+		}
 	}
+	r.Model.SetScript(func(scripted.Turn) scripted.Reply {
+		return scripted.Reply{Status: 400, Message: "no such key: " + secret}
+	})
+	r.Eki("ask", "--to", "hosted", "hello")
 	for _, args := range [][]string{{"status"}, {"doctor"}, {"review"}, {"route", "hello"}} {
 		r.Eki(args...)
 	}
