@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,21 +16,34 @@ var bootID = sync.OnceValue(func() string {
 	return string(bytes.TrimSpace(id))
 })
 
-// inspect reports false for a process that is gone or only waits to be collected.
-func inspect(pid int) (process, bool) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	if err != nil {
-		return process{}, false
+// Places in /proc/PID/stat, counted from the field after the name.
+const (
+	statState, statParent, statGroup = 0, 1, 2
+	statStarted, statMemory          = 19, 20
+	statCode                         = 23
+	statEnvStart, statEnvEnd         = 47, 48
+)
+
+// stat returns nil for a process that is gone or only waits to be collected.
+func stat(pid int) []string {
+	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	// The name, in brackets, may hold anything.
+	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
+	if len(fields) <= statEnvEnd || fields[statState] == "Z" {
+		return nil
 	}
-	// The name, in brackets, may hold anything; the state is the first field after it.
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 20 || fields[0] == "Z" {
+	return fields
+}
+
+func inspect(pid int) (process, bool) {
+	fields := stat(pid)
+	if fields == nil {
 		return process{}, false
 	}
 	p := process{pid: pid}
-	p.parent, _ = strconv.Atoi(fields[1])
-	p.group, _ = strconv.Atoi(fields[2])
-	p.started, _ = strconv.ParseInt(fields[19], 10, 64)
+	p.parent, _ = strconv.Atoi(fields[statParent])
+	p.group, _ = strconv.Atoi(fields[statGroup])
+	p.started, _ = strconv.ParseInt(fields[statStarted], 10, 64)
 	return p, true
 }
 
@@ -46,9 +60,36 @@ func processes() ([]process, error) {
 	return all, err
 }
 
+// environment waits for a process that is changing its program, which shows none meanwhile.
 func environment(pid int) []string {
-	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return entries(env)
+	for range 1000 {
+		env, err := readWhole("/proc/" + strconv.Itoa(pid) + "/environ")
+		if err != nil || len(env) > 0 || hasNoEnvironment(pid) {
+			return entries(env)
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return nil
+}
+
+// readWhole makes one read, since a second may find the program changed and the rest gone.
+func readWhole(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for size := 8 << 10; ; size *= 8 {
+		data := make([]byte, size)
+		if n, err := unix.Pread(int(file.Fd()), data, 0); n < size {
+			return data[:max(n, 0)], err
+		}
+	}
+}
+
+func hasNoEnvironment(pid int) bool {
+	fields := stat(pid)
+	return fields == nil || fields[statMemory] == "0" || fields[statCode] != "0" && fields[statEnvStart] == fields[statEnvEnd]
 }
 
 func peer(fd int) (pid, uid int, err error) {
