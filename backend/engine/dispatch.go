@@ -83,7 +83,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 
 func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice api.Route, target store.Target) error {
 	if e.tooSoon(p, choice.Provider) {
-		if run.Lane == store.AskLane {
+		if p.passed++; run.Lane == store.AskLane && p.passed < passedPerTick {
 			return nil // an ask for another provider may pass
 		}
 		return errNotYet

@@ -14,8 +14,8 @@ import (
 const (
 	// A run in a line is called out of it. Should that never happen, it is routed again after this long.
 	longestInLine = 24 * time.Hour
-	// So many runs are put in line in one tick, so that sorting a long queue holds up no ask.
-	linedPerTick = 64
+	// So many runs are passed over in one tick, so that sorting a long queue holds up no ask.
+	passedPerTick = 64
 )
 
 // lines hold the parked runs that routing cannot tell apart, and only the first of each is routed again:
@@ -55,7 +55,7 @@ func (e *Engine) lineUp(ctx context.Context, p *pass, seen store.Run, env []stri
 		run.Park(w.of(run.ID), time.Now().Add(longestInLine))
 		return nil
 	})
-	if p.lined++; err == nil && p.lined >= linedPerTick {
+	if p.passed++; err == nil && p.passed >= passedPerTick {
 		return errNotYet // the commits bring on the next tick
 	}
 	return err

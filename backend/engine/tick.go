@@ -23,7 +23,7 @@ type pass struct {
 	config  config.Config
 	version int // of config
 	running []store.Live
-	lined   int // runs parked so far
+	passed  int // runs that were routed and not started
 }
 
 // free is how many more runs a lane may start.

@@ -2,7 +2,10 @@ package machine
 
 import (
 	"encoding/binary"
+	"os"
+	"os/exec"
 	"reflect"
+	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -82,5 +85,18 @@ func TestThisMachineCanBeRead(t *testing.T) {
 	}
 	if free := Read(t.TempDir() + "/absent").FreeDisk; free != nil {
 		t.Errorf("a missing folder has %d bytes free", *free)
+	}
+}
+
+// Time limits, and SleptSince, rest on Go's clock standing still while a Mac sleeps. Go does not promise that.
+func TestGosClockStopsWhileAMacSleeps(t *testing.T) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := os.ReadFile(strings.TrimSpace(string(root)) + "/src/runtime/sys_darwin_arm64.s")
+	_, clock, _ := strings.Cut(string(source), "nanotime_trampoline(SB)")
+	if clock, _, _ = strings.Cut(clock, "TEXT"); !strings.Contains(clock, "mach_absolute_time") {
+		t.Errorf("the runtime no longer reads mach_absolute_time (%v):%s", err, clock)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"eki/backend/api"
@@ -51,7 +52,8 @@ func (f Facts) inability(p api.Provider) *obstacle {
 	case slices.Contains(f.TooSmall, p.Name):
 		return &obstacle{cause: "found it too long", remedy: sendLess}
 	case f.Failed[p.Name] != "":
-		return &obstacle{cause: "failed at it", remedy: f.Failed[p.Name]}
+		cause, remedy, _ := strings.Cut(f.Failed[p.Name], "; ")
+		return &obstacle{cause: "failed: " + cause, remedy: remedy}
 	}
 	return nil
 }

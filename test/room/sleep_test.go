@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
+	"eki/backend/api"
 	"eki/backend/proc"
 	"eki/test/rig"
 )
@@ -64,5 +66,32 @@ func TestSleepCostsNoStrike(t *testing.T) {
 	}
 	if run := r.Show("2"); run.Interruptions != 0 || run.Attempt != 3 {
 		t.Errorf("after two sleeps: %+v", run)
+	}
+}
+
+// In sleep every process stands still, connections die, and only the wall clock goes on.
+func TestATaskThatSleepCutsOffLosesNoAttemptAndNoTime(t *testing.T) {
+	r := gated(t, roomy)
+	r.UseClaude(rig.Unconfined)
+	r.InitRepo()
+	r.Must("tackle", r.WritePlan("p", "model: run echo >>once\n\nmodel: once hold lid\n\n"+rig.Finishes))
+	r.AwaitGate("lid")
+	id := r.Task("p-01").Run.String()
+	worker, session := r.Worker(id), r.AwaitRun(id, func(run api.RunDetail) bool { return run.Session != "" }).Session
+	worker.Signal(syscall.SIGSTOP)
+	r.Write(r.EkiHome.Path("drill", "slept"), "8h")
+	r.Must("engine", "stop")
+	if r.Worker(id) != worker {
+		t.Fatal("a worker that stood still was taken for dead")
+	}
+	agent, err := strconv.Atoi(r.Sh("pgrep -n -P " + strconv.Itoa(r.Show(id).WorkerPID)))
+	r.Check(err)
+	proc.Identify(agent).Signal(syscall.SIGKILL)
+	worker.Signal(syscall.SIGCONT)
+
+	r.Must("wait")
+	task, run := r.ExpectTasks("ready")[0], r.Show(id)
+	if task.Attempts != 1 || run.Attempt != 2 || run.Interruptions != 0 || run.Session != session || r.Sh("git show eki/p-01:once | wc -l") != "1" {
+		t.Errorf("after eight hours' sleep, with 90 minutes allowed: %+v\n%+v", task, run)
 	}
 }

@@ -110,7 +110,7 @@ func TestAModelServerThatFailsIsPassedOver(t *testing.T) {
 	w.server("spare", says("Hi."))
 	w.refused(w.Eki("ask", "--to", "broken", "hello"), "out of memory")
 	w.equal(w.Must("ask", "hello"), "Hi.")
-	w.contains(w.Show("4").Why, "→ spare (broken failed at it)")
+	w.contains(w.Show("4").Why, "→ spare (broken failed: ", "out of memory")
 }
 
 func TestAnAttachmentCannotSignalItsWayToAWritingAgent(t *testing.T) {

@@ -202,5 +202,6 @@ func TestOnlyTheUsersOwnStatusAsksAnAgentForItsWindows(t *testing.T) {
 	w.Must("status")
 	w.Await("the question", func() bool { return strings.Contains(w.Read("starts"), "-p") })
 	w.equal(strings.Count(w.Read("starts"), "-p"), 1)
+	w.equal(w.Sh("find ~/.claude -name '*.jsonl'"), "") // which would be a session
 	w.equal(len(w.Model.Turns()), 0)
 }
