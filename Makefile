@@ -4,13 +4,18 @@ LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 
-.PHONY: build demo test test-contract drill-long lint bench clean
+.PHONY: build demo check test test-contract drill-long lint bench clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
 
 demo: build
 	go run ./test/demo bin/eki
+
+# What a task on this repository must pass. It starts no agent, and so runs inside the sandbox.
+check:
+	go build ./...
+	go test ./agentkit/... ./backend/... ./test/architecture -skip 'Release|StartUp'
 
 test:
 	test/tools/install claude

@@ -1,0 +1,38 @@
+//go:build contract
+
+// Package self_test follows docs/contributing.md: eki changes a clone of itself.
+package self_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"eki/test/rig"
+)
+
+func TestEkiTacklesAPlanOnItself(t *testing.T) {
+	r := rig.New(t)
+	r.UseClaude()
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	r.Check(err)
+	build, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	r.Env = append(r.Env, "GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off")
+	r.Sh("git -c safe.directory='*' clone -q " + rig.Checkout() + " .; git remote remove origin; git checkout -qB main")
+
+	r.Drain(r.WritePlan("change", rig.Does(`printf '\n// Motto is what eki promises.\nconst Motto = "ask once"\n' >>backend/api/status.go`)), "--now")
+	r.ExpectTasks("ready")
+	review := r.Must("review", "change-01")
+	if checked := r.Task("change-01").Checked; !checked.Passed || !strings.Contains(checked.Output, "eki/test/architecture") {
+		t.Errorf("the check gave %+v", checked)
+	}
+	if !strings.Contains(review, `+const Motto = "ask once"`) {
+		t.Errorf("the review shows:\n%s", review)
+	}
+	r.Must("accept", "change-01")
+	r.Must("promote", "--merge", "--yes")
+	r.ExpectTasks("merged")
+	if got := r.Sh("tail -1 backend/api/status.go; git status --porcelain"); got != "const Motto = \"ask once\"\n?? change.md" {
+		t.Errorf("the checkout has:\n%s", got)
+	}
+}
