@@ -83,6 +83,7 @@ func (a *app) stage(ctx context.Context, doc string, step api.StageStep) error {
 			}
 			if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(now.Question.Options) {
 				line = now.Question.Options[n-1]
+				a.note("you chose: %s", line) // the number may have been meant as the answer itself
 			}
 			step.Answers = map[int]string{now.Question.Number: line}
 		}

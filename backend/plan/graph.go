@@ -36,7 +36,9 @@ func (r *reading) link() error {
 		}
 	}
 	if r.Level != Whole {
-		r.readBlocks(names, all)
+		if err := r.readBlocks(names, all, maxEdges-total); err != nil {
+			return err
+		}
 		r.readDiagrams(names, all)
 	}
 	order, cycle := Order(len(all), func(i int) []int { return all[i].after })
@@ -151,24 +153,29 @@ func (r *reading) edgesOf(i int, names directory) (e edges, _ error) {
 }
 
 // readBlocks adds the edges that are stated on the parent. They add to the order of the file, as other parents may not say so.
-func (r *reading) readBlocks(names directory, all []edges) {
+func (r *reading) readBlocks(names directory, all []edges, left int) error {
 	for i, u := range r.units {
 		for _, l := range u.labels {
 			if l.kind != blocksLabel || u.isStep(l.within) {
 				continue
 			}
 			_, err := names.resolve(reference{Place: u.doc.place(l.start), text: l.value}, func(t *target) {
+				left -= len(t.units)
 				for _, child := range t.units {
 					if child != i && !slices.Contains(all[child].after, i) {
 						all[child].after, all[child].at = append(all[child].after, i), u.doc.place(l.start)
 					}
 				}
 			})
+			if left < 0 {
+				return tooDense(u.doc.place(l.start))
+			}
 			if err != nil && u.skip == "" {
 				r.note(u.doc.place(l.start), "%q names a task that is not in this plan", clip(l.value, 60))
 			}
 		}
 	}
+	return nil
 }
 
 func distinct(units []int) []int {

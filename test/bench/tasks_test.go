@@ -4,7 +4,7 @@ package bench
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,9 +43,28 @@ func BenchmarkTaskAgainstBareGit(b *testing.B) {
 		r.Check(err)
 		own = append(own, whole-job.Worked)
 	}
-	slices.Sort(bare)
-	slices.Sort(own)
-	b.ReportMetric(bare[rounds/2].Seconds(), "git-s")
-	b.ReportMetric(own[rounds/2].Seconds(), "eki-s")
-	b.ReportMetric(float64(own[rounds/2])/float64(bare[rounds/2]), "eki/git")
+	b.ReportMetric(milliseconds(median(bare)), "git-ms")
+	b.ReportMetric(milliseconds(median(own)), "eki-ms")
+	b.ReportMetric(float64(median(own))/float64(median(bare)), "eki/git")
+}
+
+// BenchmarkDecompose times the whole command for a new plan of 1,000 tasks, on a running engine.
+func BenchmarkDecompose(b *testing.B) {
+	for name, body := range map[string]string{"short": "It works.\n", "2MiB": strings.Repeat("- [ ] One more thing that has to be true.\n", 47)} {
+		var plan strings.Builder
+		for i := 1; i <= 1000; i++ {
+			fmt.Fprintf(&plan, "## Task %d: Write part %[1]d\n%scheck: go test ./...\n\n", i, body)
+		}
+		var times []time.Duration
+		for range 5 {
+			r := rig.New(b)
+			r.InitRepo()
+			r.Write("p.md", plan.String())
+			r.Must("tasks")
+			began := time.Now()
+			r.Must("decompose", "p.md")
+			times = append(times, time.Since(began))
+		}
+		b.ReportMetric(milliseconds(median(times)), name+"-ms")
+	}
 }

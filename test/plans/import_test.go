@@ -12,9 +12,9 @@ import (
 )
 
 // inRepo starts a user in a repository with one commit.
-func inRepo(t testing.TB) *rig.Rig {
+func inRepo(t *testing.T) *rig.Rig {
 	r := rig.New(t)
-	r.Sh("git init -q . && echo hello > README && git add . && git commit -qm Start")
+	r.InitRepo()
 	return r
 }
 
@@ -105,28 +105,4 @@ func TestATerminalIsAskedWhichSideWins(t *testing.T) {
 	}
 	mustContain(t, p.Output(), "+Mind the gap.", "+It flies")
 	mustContain(t, r.Read(file), "Mind the gap.", "It works.")
-}
-
-// BenchmarkDecompose times the whole command, on a running engine.
-func BenchmarkDecompose(b *testing.B) {
-	for name, text := range map[string]string{
-		"100 tasks":           chain(100),
-		"1000 tasks":          chain(1000),
-		"1000 tasks in 2 MiB": strings.ReplaceAll(chain(1000), "It works.\n", strings.Repeat("- [ ] One more thing that has to be true.\n", 47)),
-	} {
-		for _, again := range []bool{false, true} {
-			b.Run(fmt.Sprintf("%s/again=%t", name, again), func(b *testing.B) {
-				for b.Loop() {
-					b.StopTimer()
-					r := inRepo(b)
-					r.Write("p.md", text)
-					if r.Must("tasks"); again {
-						r.Must("decompose", "p.md")
-					}
-					b.StartTimer()
-					r.Must("decompose", "p.md")
-				}
-			})
-		}
-	}
 }

@@ -5,17 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"eki/backend/api"
 	"eki/test/rig"
 )
 
-const finished = `model: result {"commit_message":"Do it","summary":"Did it.","spec":"As asked.","decisions":[],"rejected":[],"question":""}`
-
 func writing(n int, file, text, after string) string {
-	return fmt.Sprintf("### %d. Write %s\nmodel: run echo %s > %[2]s\n%[4]s\nafter: %s\n\n", n, file, text, finished, after)
+	return fmt.Sprintf("### %d. Write %s\nmodel: run echo %s > %[2]s\n%[4]s\nafter: %s\n\n", n, file, text, rig.Finishes, after)
 }
-
-func show(r *rig.Rig, id string) api.Task { return rig.JSON[api.Task](r, "show", id) }
 
 func TestAChangedPlanRedoesOnlyWhatItMakesStale(t *testing.T) {
 	t.Parallel()
@@ -27,7 +22,7 @@ func TestAChangedPlanRedoesOnlyWhatItMakesStale(t *testing.T) {
 	r.Must("tackle", "p.md")
 	r.Must("wait")
 	mustContain(t, r.Model.Turns()[0].Prompt(), "Uncommitted wisdom.")
-	a, b, c := show(r, "p-01"), show(r, "p-02"), show(r, "p-03")
+	a, b, c := r.Task("p-01"), r.Task("p-02"), r.Task("p-03")
 
 	// Prose outside the tasks, and ticking one off, cost nothing.
 	r.Write("p.md", "New words.\n"+strings.Replace(first, "Write a", "Write a (done)", 1))
@@ -46,7 +41,7 @@ func TestAChangedPlanRedoesOnlyWhatItMakesStale(t *testing.T) {
 	fmt.Fprintln(p.Keys, "y")
 	p.Finish()
 	r.Must("wait")
-	if got := r.Sh("git show eki/p-03:a eki/p-03:b eki/p-03:c"); got != "one\ndeux\nthree" || show(r, "p-01").Run != a.Run {
+	if got := r.Sh("git show eki/p-03:a eki/p-03:b eki/p-03:c"); got != "one\ndeux\nthree" || r.Task("p-01").Run != a.Run {
 		t.Fatalf("the last branch has %q; %s", got, states(r))
 	}
 	mustContain(t, r.Sh("git rev-list --all"), b.Head, c.Head)
