@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +19,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// Many drills wait for a grace period or a lock, and leave their processor free.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.NumCPU())))
 	if flag.Parse(); *long {
 		rig.OwnMounts()
 		rig.Patience *= 5

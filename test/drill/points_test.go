@@ -22,6 +22,9 @@ var (
 func (d drill) stopAt(point string, args ...string) (client *rig.Process, release func()) {
 	d.Must("engine", "start")
 	d.Arm(point)
+	if !strings.HasSuffix(point, "-session") {
+		d.Model.Gate("start").Open()
+	}
 	if point != "mid-stream" {
 		d.Model.Gate("stream").Open()
 	}
@@ -38,7 +41,12 @@ func (d drill) stopAt(point string, args ...string) (client *rig.Process, releas
 		return client, func() { d.Write("../go", "") }
 	}
 	_, release = d.Reached(point)
-	return client, release
+	if !strings.HasSuffix(point, "-session") {
+		return client, release
+	}
+	// The agent goes on while its worker is stopped, so the model holds it.
+	d.AwaitGate("start")
+	return client, func() { release(); d.Model.Gate("start").Open() }
 }
 
 // victims of run 1. All is every process at once, as a power cut would.
@@ -86,7 +94,8 @@ func drillAgent(d drill, point, victim string) {
 		}
 		return d.Model.Directives(turn)
 	})
-	client, release := d.stopAt(point, "ask", "fix main.go model: run "+waitForGo+" model: say Half, model: hold stream model: say whole.")
+	client, release := d.stopAt(point, "ask", "fix main.go model: hold start model: run "+waitForGo+
+		" model: say Half, model: hold stream model: say whole.")
 	follower := d.Start("follow", "1", "--json")
 
 	turns, oldAttempt := d.Model.Turns(), d.started("1")
@@ -110,23 +119,25 @@ func drillAgent(d drill, point, victim string) {
 	if result := client.Finish(); victim != "client" && victim != "all" && (result.Code != 0 || result.Stdout != run.Answer+"\n") {
 		d.T.Errorf("the client got %+v", result)
 	}
-	if len(turns) > 0 && turns[0].Session != run.Session {
+	// Killed so early, Claude Code may not have saved its session yet.
+	unsaved := strings.HasSuffix(point, "-session") && strings.Contains(d.Eki("follow", "1").Stderr, "cannot be resumed")
+	if len(turns) > 0 && turns[0].Session != run.Session && !unsaved {
 		d.T.Errorf("the session changed from %s to %s", turns[0].Session, run.Session)
 	}
 	if finished := point == "turn-ended" || point == "result"; finished && len(d.Model.Turns()) != len(turns) {
 		d.T.Errorf("a finished turn was paid for again")
 	}
-	if len(turns) > 0 && d.lines("../starts") != 1 {
+	if d.lines("../starts") != 1 {
 		d.T.Errorf("the tool ran %d times", d.lines("../starts"))
 	}
 	if working && (run.Interruptions > 0) != cutOff {
 		d.T.Errorf("%d interruptions", run.Interruptions)
 	}
+	d.checkFollower("1", follower)
+	d.checkAftermath()
 	if junk := d.Sh("git status --porcelain --ignored; find .git -name '*.lock'"); junk != "" {
 		d.T.Errorf("left in the checkout: %s", junk)
 	}
-	d.checkFollower("1", follower)
-	d.checkAftermath()
 }
 
 func TestCommandIsNeverRepeatedUnasked(t *testing.T) {

@@ -149,6 +149,8 @@ func (s *storm) aim(running []api.Run) (what string, victims []proc.Identity) {
 		}
 	case choice < 47:
 		running = slices.DeleteFunc(slices.Clone(running), func(run api.Run) bool { return run.Provider != "claude" })
+	case choice < 70 && slices.ContainsFunc(running, isTask):
+		running = slices.DeleteFunc(slices.Clone(running), func(run api.Run) bool { return !isTask(run) })
 	}
 	if len(running) == 0 {
 		return "", nil
@@ -161,6 +163,8 @@ func (s *storm) aim(running []api.Run) (what string, victims []proc.Identity) {
 	}
 	return fmt.Sprintf("a worker (%s)", run.Type), s.workerOf(run)
 }
+
+func isTask(run api.Run) bool { return run.Type == api.TaskRun }
 
 // workerOf looks among eki's own processes, since the id alone may be another's by now.
 func (s *storm) workerOf(run api.Run) []proc.Identity {

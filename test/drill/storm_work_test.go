@@ -138,7 +138,7 @@ func (s *storm) checkWork() {
 		}
 		s.count(fmt.Sprintf("%s that ended %s", j.kind.name, run.State))
 	}
-	runs := slices.DeleteFunc(rig.JSON[[]api.Run](s.Rig, "runs", "--all"), func(run api.Run) bool { return run.Type == api.TaskRun })
+	runs := slices.DeleteFunc(rig.JSON[[]api.Run](s.Rig, "runs", "--all"), isTask)
 	if len(runs) != len(s.work) {
 		s.T.Errorf("%d runs were acknowledged, and %d exist", len(s.work), len(runs))
 	}
