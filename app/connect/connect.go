@@ -103,6 +103,8 @@ func runEngine(home config.Home, binary string) error {
 		}
 		if said, _ := io.ReadAll(io.NewSectionReader(log, before, 4<<10)); len(said) > 0 {
 			err = errors.New(strings.TrimSpace(strings.TrimPrefix(string(said), "eki: ")))
+		} else if _, logErr := fmt.Fprintln(log, err); logErr != nil {
+			err = fmt.Errorf("%w; free some disk space and try again", logErr)
 		}
 	}
 	if err != nil {

@@ -68,7 +68,7 @@ func Intact(home config.Home) func() bool {
 }
 
 // Recovery is what the user can do about a damaged database. A log that stayed would be applied to the copy.
-const Recovery = "run `eki engine stop` and move away eki.db and any eki.db-wal; then put a copy in its place, or start afresh"
+const Recovery = "run `eki engine stop`, move away eki.db and any eki.db-wal, and put a copy in its place or start afresh"
 
 func damaged(path string, cause error) error {
 	return fmt.Errorf("%s is damaged (%w), and has been kept; %s", path, cause, Recovery)

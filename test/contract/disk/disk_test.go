@@ -45,6 +45,17 @@ func TestAFullDiskHoldsACommandAndLosesNoOutput(t *testing.T) {
 	r.Must(append(acknowledged, id)...)
 }
 
+func TestAnEngineThatCannotStartOnAFullDiskSaysSo(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	free := r.SmallDisk("16m")()
+	if result := r.Eki("run", "true"); result.Code == 0 || !strings.Contains(result.Stderr, "free some disk space") {
+		t.Errorf("got %+v", result)
+	}
+	free()
+	r.Must("run", "true")
+}
+
 func TestACheckThatFailsOnAFullDiskDoesNotCostTheAgentsWork(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
