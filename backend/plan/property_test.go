@@ -75,6 +75,9 @@ func TestStageKeepsUTF16AndWhatFollowsItsSections(t *testing.T) {
 	if staged, err := Stage(File{"doc.md", wide}, nil, []Draft{{Title: "A"}}); err != nil || !bytes.HasPrefix(staged, wide) {
 		t.Errorf("%v: %q", err, staged)
 	}
+	if _, _, err := Stageable(File{"doc.md", wide[:5]}); err == nil {
+		t.Error("half a character would have been replaced")
+	}
 	first, _ := Stage(File{"doc.md", []byte("Hi\n")}, []Decision{{"Why?", "Because.", false}}, []Draft{{Title: "Old"}})
 	second, err := Stage(File{"doc.md", append(first, "\n## Appendix\nMine.\n"...)}, nil, []Draft{{Title: "New"}})
 	if err != nil || !bytes.HasSuffix(second, []byte("\n\n## Appendix\nMine.\n")) || bytes.Contains(second, []byte("Old")) || !bytes.Contains(second, []byte("Because.")) {

@@ -60,6 +60,9 @@ func Stageable(file File) (text string, again bool, err error) {
 		return "", false, err
 	}
 	text = strings.Join(d.lines, "\n")
+	if written, _ := codecOf(file.Data).NewEncoder().String(asSaved(file.Data)); written != string(file.Data) {
+		return "", false, Place{File: file.Name}.errorf("this is damaged UTF-16, which cannot be written back as it is; save it as UTF-8")
+	}
 	if strings.TrimSpace(text) == "" {
 		return "", false, Place{File: file.Name}.errorf("it is empty; write down what you want first")
 	}
@@ -77,13 +80,7 @@ func Stage(file File, decisions []Decision, drafts []Draft) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The mark is kept as a character, so that encoding gives back the very same bytes.
-	codec := codecOf(file.Data)
-	original, err := codec.NewDecoder().String(string(file.Data))
-	if err != nil {
-		return nil, err
-	}
-	staged, err := codec.NewEncoder().String(d.splice(original, sections))
+	staged, err := codecOf(file.Data).NewEncoder().String(d.splice(asSaved(file.Data), sections))
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +95,12 @@ func Stage(file File, decisions []Decision, drafts []Draft) ([]byte, error) {
 		return nil, fmt.Errorf("task %d would be skipped as %s; word it as work still to do", at+1, p.Tasks[at].Skip)
 	}
 	return []byte(staged), nil
+}
+
+// asSaved keeps the line ends, and the byte order mark as a character, so that encoding gives back the very same bytes.
+func asSaved(data []byte) string {
+	text, _ := codecOf(data).NewDecoder().String(string(data)) // it replaces what it cannot read
+	return text
 }
 
 func codecOf(data []byte) encoding.Encoding {
