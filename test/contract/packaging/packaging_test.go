@@ -1,4 +1,4 @@
-//go:build contract
+//go:build contract && linux
 
 // Package packaging installs eki in each way that the docs offer, outside the checkout.
 package packaging
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -56,9 +55,11 @@ func TestPackages(t *testing.T) {
 	// What is committed is what a user gets.
 	scratch := t.TempDir()
 	clone, dist := scratch+"/eki", scratch+"/dist"
-	build(t, scratch, fmt.Sprintf("git clone -q 'file://%s' eki", filepath.Clean(rig.Checkout())))
+	build(t, scratch, fmt.Sprintf("git clone -q 'file://%s' eki", rig.Checkout()))
 	cloner := newUser(t)
-	build(t, clone, fmt.Sprintf("make install release VERSION=%s PREFIX='%s/.local' DIST='%s' TRIMPATH=false TARGETS=linux/%s",
+	// Mounted where the checkout is, the clone finds its packages in Go's build cache.
+	inPlace := fmt.Sprintf("bwrap --dev-bind / / --bind . '%s' --chdir '%[1]s' ", rig.Checkout())
+	build(t, clone, inPlace+fmt.Sprintf("make install release VERSION=%s PREFIX='%s/.local' DIST='%s' TRIMPATH=false TARGETS=linux/%s",
 		version, cloner.Home, dist, runtime.GOARCH))
 	if changes := build(t, clone, "git status --porcelain"); changes != "" {
 		t.Errorf("building changed the checkout:\n%s", changes)
