@@ -74,19 +74,6 @@ func TestTrustBothWays(t *testing.T) {
 	})
 }
 
-func TestUsersOwnModelIsKept(t *testing.T) {
-	eachProgram(t, func(b *bench) {
-		b.write(b.home+"/.claude/settings.json", `{"model":"my-model"}`)
-		b.appendTo(b.home+"/.codex/config.toml", "model = 'my-model'\n")
-		for _, want := range []string{"my-model", "ekis-model"} {
-			if b.finish(b.request("hello")); b.model.Last().Model != want {
-				b.Errorf("the model was %s, not %s", b.model.Last().Model, want)
-			}
-			b.settings.Model = "ekis-model"
-		}
-	})
-}
-
 var listedSkill = regexp.MustCompile(`- changelog \(in (.*)\): Writes release notes`)
 
 func TestSkillAndServerAreHandedOver(t *testing.T) {
@@ -120,34 +107,34 @@ func TestSkillAndServerAreHandedOver(t *testing.T) {
 	})
 }
 
-func TestResumedSessionFindsTheSkillsOfThisTurn(t *testing.T) {
+func TestUsersOwnModelAndSkillsAreKeptAndAResumeGetsNewOnes(t *testing.T) {
 	eachProgram(t, func(b *bench) {
-		b.write(b.eki+"/skills/changelog/SKILL.md", "Newest entry first.\n")
-		req := b.request("hello")
-		req.Session = b.finish(req).session
-		req.Skills = []agentkit.Skill{{Name: "changelog", Description: "Writes release notes.", Dir: b.eki + "/skills/changelog"}}
-		b.model.SetScript(func(turn scripted.Turn) scripted.Reply {
-			if listed := listedSkill.FindStringSubmatch(turn.System + turn.Prompt()); listed != nil && turn.Results() == nil {
-				return scripted.Reply{Run: fmt.Sprintf("cat %q/SKILL.md", listed[1])}
-			}
-			return scripted.Say("ok")
-		})
-		b.finish(req)
-		has(b, b.results(), "Newest entry first.")
-	})
-}
-
-func TestEkisOwnPluginIsWithheld(t *testing.T) {
-	eachProgram(t, func(b *bench) {
+		b.write(b.home+"/.claude/settings.json", `{"model":"users-model"}`)
+		b.appendTo(b.home+"/.codex/config.toml", "model = 'users-model'\n")
 		for _, skills := range []string{b.home + "/.claude/skills", b.home + "/.agents/skills"} {
 			b.write(skills+"/mine/SKILL.md", "---\nname: my-own-skill\ndescription: my-own-skill helps.\n---\n")
 			if err := os.CopyFS(skills+"/eki", os.DirFS("../../../assets/skills")); err != nil {
 				b.Fatal(err)
 			}
 		}
-		b.finish(b.request("model: run true"))
+		req := b.request("model: run true")
+		req.Session = b.finish(req).session
+		has(b, b.model.Last().Model, "users-model")
 		has(b, b.model.Last().System, "my-own-skill")
 		lacks(b, b.model.Last().System, "eki:stage", "eki:decompose", "eki:review", "eki:promote")
+
+		b.write(b.eki+"/skills/changelog/SKILL.md", "Newest entry first.\n")
+		req.Prompt, b.settings.Model = "write the release notes", "ekis-model"
+		req.Skills = []agentkit.Skill{{Name: "changelog", Description: "Writes release notes.", Dir: b.eki + "/skills/changelog"}}
+		b.model.SetScript(func(turn scripted.Turn) scripted.Reply {
+			if listed := listedSkill.FindStringSubmatch(turn.System + turn.Prompt()); listed != nil && len(turn.Results()) == 1 {
+				return scripted.Reply{Run: fmt.Sprintf("cat %q/SKILL.md", listed[1])}
+			}
+			return scripted.Say("ok")
+		})
+		b.finish(req)
+		has(b, b.results(), "Newest entry first.")
+		has(b, b.model.Last().Model, "ekis-model")
 	})
 }
 
