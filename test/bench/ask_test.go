@@ -69,15 +69,22 @@ func BenchmarkAskToFirstText(b *testing.B) {
 			return untilFirstWord(b, began, resp.Body)
 		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", "hello")) })
 	})
+	const request = "fix README.md"
 	b.Run("claude", func(b *testing.B) {
 		q := setUp(b)
-		q.UseClaude(rig.Unconfined)
-		const request = "fix README.md"
+		q.UseClaude()
 		reportExtra(b, 40, func() time.Duration {
 			cmd := q.Command("claude", "-p", request, "--output-format", "stream-json", "--verbose", "--include-partial-messages",
-				"--strict-mcp-config", "--tools", "Bash,Read,Edit,Write,Glob,Grep")
+				"--strict-mcp-config", "--tools", "Bash,Read,Edit,Write,Glob,Grep", "--settings", `{"sandbox":{"enabled":true}}`)
 			cmd.Env = append(cmd.Env, q.Model.ClaudeEnv(scripted.Subscription)...)
 			return onTerminal(b, cmd)
+		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", request)) })
+	})
+	b.Run("codex", func(b *testing.B) {
+		q := setUp(b)
+		q.UseCodex()
+		reportExtra(b, 40, func() time.Duration {
+			return onTerminal(b, q.Command("codex", "exec", "--json", "--sandbox", "workspace-write", request))
 		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", request)) })
 	})
 }
