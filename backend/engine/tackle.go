@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -123,6 +125,9 @@ func (s *shift) note(format string, args ...any) {
 }
 
 func (s *shift) readRepository() error {
+	if _, err := os.Stat(s.repo); errors.Is(err, fs.ErrNotExist) {
+		return api.Refuse("the git checkout at %s is gone; put it back there, or give its tasks up with `eki discard`", s.repo)
+	}
 	if _, ok := git.Locate(s.repo); !ok {
 		return api.Refuse("%s is not a git checkout, and tasks need one; `git init` and a first commit make it one", s.repo)
 	}

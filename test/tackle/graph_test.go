@@ -188,4 +188,6 @@ func TestRefusalsNameTheCauseAndStartNothing(t *testing.T) {
 	r.Sh("git init -q")
 	contains(t, r.Eki("ask", "--branch", "fix it").Stderr, "no commit")
 	r.ExpectTasks("draft")
+	r.Sh("rm -rf .git; mv ../work ../moved")
+	contains(t, r.Eki("tackle").Stderr, "is gone; put it back")
 }
