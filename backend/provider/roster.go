@@ -106,7 +106,7 @@ func (r *Roster) examine(name string, settings config.Provider, env []string) Fo
 	}
 	settings.Sandbox, settings.IdleMinutes = nil, nil // their addresses would make each key differ
 	return r.providers.get(probe[Found]{
-		key: fmt.Sprint(name, settings, env),
+		key: fmt.Sprint(name, settings, identity(env)),
 		ask: func() Found { return ask(name, settings, env) },
 		keep: func(f Found) time.Duration {
 			switch {
@@ -123,6 +123,14 @@ func (r *Roster) examine(name string, settings config.Provider, env []string) Fo
 		},
 		changed: r.Changed,
 	})
+}
+
+// identity is what decides a probe's answer. The rest of the environment, and its order, differ from shell to shell.
+func identity(env []string) (values []string) {
+	for _, name := range []string{"HOME", "PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"} {
+		values = append(values, name+"="+environ.Get(env, name))
+	}
+	return values
 }
 
 func ask(name string, settings config.Provider, env []string) Found {
