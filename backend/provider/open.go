@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,11 +69,12 @@ func readKey(ctx context.Context, args, env []string) (string, error) {
 	for _, arg := range args[1:] {
 		cmd.Args = append(cmd.Args, environ.ExpandHome(env, arg))
 	}
-	cmd.Env, cmd.WaitDelay = env, time.Second
+	// A daemon that it starts, such as gpg-agent, is the user's and outlives the run.
+	cmd.Env, cmd.WaitDelay = append(slices.Clone(env), environ.RunMarker+"="), time.Second
 	// Neither its output nor its words go into the error: either may hold the key.
 	output, err := cmd.Output()
 	const advice = "check it in config.toml: it runs with no terminal, and with only an agent's variables and the provider's env"
-	if err != nil {
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return "", fmt.Errorf("key_command failed (%w); %s", err, advice)
 	}
 	key, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")

@@ -81,7 +81,10 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	if result.End != agentkit.Interrupted {
 		err = a.keepTurn(ctx, result)
 	}
-	return result, errors.Join(err, a.clearUp())
+	if a.run.Target.V.Type.IsProgram() { // calling a server starts nothing, and a sweep reads every process
+		err = errors.Join(err, a.clearUp())
+	}
+	return result, err
 }
 
 func (a *attempt) keepTurn(ctx context.Context, result agentkit.Result) error {
