@@ -23,6 +23,8 @@ func TestLocalNeverReachesAHostedProvider(t *testing.T) {
 	w.equal(w.Must("ask", "-c", "--to", "local", "explain main.go"), "Hi.")
 	w.equal(w.Must("ask", "-c", "go on"), "Hi.")
 	w.refused(w.Eki("ask", "-c", "fix main.go"), "claude is not local", "--to")
+	w.InitRepo()
+	w.refused(w.Eki("ask", "-c", "--branch", "go on"), "claude is not local")
 	w.refused(w.Eki("ask", "--local", "--to", "claude", "hello"), "claude is not local")
 
 	local.SetScript(says("[NEEDS_WEB]"))
