@@ -27,7 +27,7 @@ func byModel(text string, req Request) api.Intent {
 		return unsure(api.NeedsText)
 	}
 	odds := model.Predict(text)
-	if req.Earlier != nil && odds[model.FollowUp] >= plausible {
+	if (req.Earlier != nil || len(req.Attached) > 0) && odds[model.FollowUp] >= plausible {
 		return unsure(api.NeedsText)
 	}
 	odds = odds.Alone()

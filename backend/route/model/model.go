@@ -12,7 +12,7 @@ import (
 // Class is what a request may be.
 type Class int
 
-// A FollowUp, such as "yes, do it", means nothing without its thread.
+// A FollowUp, such as "yes, do it", means nothing without its thread or an attached text.
 const (
 	Chat Class = iota
 	Code
