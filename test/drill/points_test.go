@@ -41,12 +41,10 @@ func (d drill) stopAt(point string, args ...string) (client *rig.Process, releas
 		return client, func() { d.Write("../go", "") }
 	}
 	_, release = d.Reached(point)
-	if !strings.HasSuffix(point, "-session") {
-		return client, release
+	if strings.HasSuffix(point, "-session") {
+		d.AwaitGate("start") // the agent goes on while its worker is stopped, so the model holds it
 	}
-	// The agent goes on while its worker is stopped, so the model holds it.
-	d.AwaitGate("start")
-	return client, func() { release(); d.Model.Gate("start").Open() }
+	return client, release
 }
 
 // victims of run 1. All is every process at once, as a power cut would.
@@ -99,17 +97,21 @@ func drillAgent(d drill, point, victim string) {
 	follower := d.Start("follow", "1", "--json")
 
 	turns, oldAttempt := d.Model.Turns(), d.started("1")
-	working := strings.HasPrefix(point, "mid-")
+	early := strings.HasSuffix(point, "-session")
+	working := early || strings.HasPrefix(point, "mid-")
 	cutOff := victim != "engine" && victim != "client"
 	victims := d.victims(victim, client)
 	if working && cutOff {
 		superseded.Store(&oldAttempt)
 	}
-	d.Kill(victims...)
+	if d.Kill(victims...); early {
+		release()
+	}
 	if working && cutOff {
 		d.AwaitRun("1", func(run api.RunDetail) bool { return run.Attempt > 1 })
 	}
 	release()
+	d.Model.Gate("start").Open()
 
 	d.Must("wait", "1")
 	run := d.Show("1")
@@ -120,7 +122,7 @@ func drillAgent(d drill, point, victim string) {
 		d.T.Errorf("the client got %+v", result)
 	}
 	// Killed so early, Claude Code may not have saved its session yet.
-	unsaved := strings.HasSuffix(point, "-session") && strings.Contains(d.Eki("follow", "1").Stderr, "cannot be resumed")
+	unsaved := early && strings.Contains(d.Eki("follow", "1").Stderr, "cannot be resumed")
 	if len(turns) > 0 && turns[0].Session != run.Session && !unsaved {
 		d.T.Errorf("the session changed from %s to %s", turns[0].Session, run.Session)
 	}
