@@ -119,7 +119,7 @@ func TestAFailureIsRetriedOnce(t *testing.T) {
 	g.expect("queued/ai blocked/ai blocked/ai")
 	g.work("a", "boom")
 	g.expect("failed/me blocked/me blocked/me")
-	if a, b := g.get("a"), g.get("b"); a.USD != 2 || a.Reason != "boom" || !strings.Contains(b.Reason, "eki show a") {
+	if a, b := g.get("a"), g.get("b"); a.USD != 2 || !strings.HasPrefix(a.Reason, "boom; `eki retry a`") || !strings.Contains(b.Reason, "eki show a") {
 		t.Errorf("a cost %v and says %q; b says %q", a.USD, a.Reason, b.Reason)
 	}
 	job, _ := g.Job(t.Context(), g.get("a").Run)

@@ -75,7 +75,7 @@ func (t *Tree) stage(ctx context.Context) (head, tree string, err error) {
 	}
 	var work, copied []string
 	for _, path := range slices.Concat(status.Tracked, status.Untracked) {
-		if !t.isOwn(path) && !strings.HasSuffix(path, "/") {
+		if !t.isOwn(path) && !isRepository(path) {
 			work = append(work, path)
 		}
 	}

@@ -19,7 +19,7 @@ func (t *Tree) Edits(ctx context.Context) ([]string, error) {
 	for _, name := range status.Untracked {
 		if leftByEditor(name) {
 			t.record.Own[name] = t.stamp(name)
-		} else if !strings.HasSuffix(name, "/") {
+		} else if !isRepository(name) {
 			edits = append(edits, name)
 		}
 	}

@@ -46,8 +46,11 @@ func (t *Tree) snapshot(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return commit, t.setAside(skipped, os.Link)
+	return commit, t.setAside(slices.DeleteFunc(skipped, isRepository), os.Link) // those stay until the worktree goes
 }
+
+// isRepository tells a nested repository among the paths of a status.
+func isRepository(path string) bool { return strings.HasSuffix(path, "/") }
 
 // keepNested moves submodules and other repositories out of a worktree that is about to go: no ref can hold their work.
 func (t *Tree) keepNested(ctx context.Context) error {
@@ -55,7 +58,7 @@ func (t *Tree) keepNested(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	nested := slices.DeleteFunc(status.Untracked, func(path string) bool { return !strings.HasSuffix(path, "/") })
+	nested := slices.DeleteFunc(status.Untracked, func(path string) bool { return !isRepository(path) })
 	entries, err := t.Repo().Records(ctx, "ls-files", "-z", "--stage")
 	for _, entry := range entries {
 		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000") && exists(filepath.Join(t.Dir, path, ".git")) {

@@ -151,7 +151,7 @@ func stream(to io.Writer, root, ref, head string, paths []string) (skipped []str
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 			fmt.Fprintf(w, "D %s\n", gitQuote(path))
-		case err != nil, strings.HasSuffix(path, "/"): // the latter is a repository of its own
+		case err != nil, isRepository(path):
 			skipped = append(skipped, path)
 		case mode != "":
 			room -= int64(len(data))
