@@ -89,4 +89,3 @@ func (s *Store) migrate(ctx context.Context, waiting func(pids []string)) error 
 	_, err = steps.Up(ctx)
 	return err
 }
-

@@ -10,6 +10,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
 )
@@ -19,6 +20,15 @@ import (
 // thread's lock. Salvage may itself be cut off and run again.
 func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.Run, lock *os.File) error {
 	a := &attempt{home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt}, run: run, journal: readJournal(lock)}
+	// A worker whose lock file was deleted may have been alive, and have ended the attempt itself.
+	if err := a.endForWorker(ctx); !errors.Is(err, store.ErrStale) {
+		return err
+	}
+	return nil
+}
+
+func (a *attempt) endForWorker(ctx context.Context) error {
+	proc.KillPoint("salvage")
 	if a.journal.Whole {
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}
@@ -27,7 +37,7 @@ func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.R
 		return err
 	case err != nil:
 		// Neither resumed, beside what may be left, nor running for ever.
-		return a.update(ctx, failure(fmt.Errorf("its worker died, and clearing up failed: %w; once that is fixed, `eki retry %s`", err, run.ID)))
+		return a.update(ctx, failure(fmt.Errorf("its worker died, and clearing up failed: %w; once that is fixed, `eki retry %s`", err, a.id.Run)))
 	case a.journal.Exit != nil:
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}

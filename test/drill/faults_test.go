@@ -67,6 +67,21 @@ func TestDeletedFoldersFailOnlyTheirOwnRuns(t *testing.T) {
 	}
 }
 
+func TestAWorkerWithoutItsLockMayEndWhileItIsTakenForDead(t *testing.T) {
+	d := newDrill(t)
+	id := d.Must("run", "-d", "sh", "-c", untilGo)
+	d.AwaitFile("starts")
+	d.Sh(`rm -r "$EKI_HOME/locks"`)
+	d.Kill(d.Engine())
+	d.Arm("salvage")
+	d.Must("engine", "start")
+	_, release := d.Reached("salvage")
+	d.Write("go", "")
+	d.Must("wait", id)
+	release()
+	d.checkAftermath()
+}
+
 func TestClockJumpStrandsNoRun(t *testing.T) {
 	for name, jump := range map[string]int64{"forwards": -year, "backwards": year} {
 		t.Run(name, func(t *testing.T) {

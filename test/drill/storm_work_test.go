@@ -90,8 +90,8 @@ func (s *storm) fillUp() {
 		for _, run := range s.runs(api.Queued, api.Running) {
 			states[run.ID.String()] = run.State
 		}
-		for i := len(s.held) - 1; i >= 0; i-- {
-			if states[s.held[i].id] == "" {
+		for i, j := range slices.Backward(slices.Clone(s.held)) {
+			if states[j.id] == "" {
 				s.release(i)
 			}
 		}

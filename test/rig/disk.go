@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// OwnMounts, called from TestMain, starts the test again where it may mount a disk that nobody else sees. It needs Linux.
+// OwnMounts starts the test again where it may mount a disk that nobody else sees. It is for TestMain, on Linux.
 func OwnMounts() {
 	const marker = "RIG_OWN_MOUNTS"
 	if os.Getenv(marker) != "" {

@@ -127,12 +127,12 @@ func (r *Rig) Config(toml string) {
 // UseClaude installs the real Claude Code as a subscription on the scripted model. keys are further lines for its table.
 func (r *Rig) UseClaude(keys ...string) {
 	r.Link("claude", Value(r.T)(tools.Path("claude")))
-	table := "[provider.claude]\ntype = 'claude'\n"
+	table := []string{"[provider.claude]", "type = 'claude'"}
 	for _, entry := range r.Model.ClaudeEnv(scripted.Subscription) {
 		name, value, _ := strings.Cut(entry, "=")
-		table += fmt.Sprintf("env.%s = %q\n", name, value)
+		table = append(table, fmt.Sprintf("env.%s = %q", name, value))
 	}
-	r.Config(table + strings.Join(keys, "\n"))
+	r.Config(strings.Join(append(table, keys...), "\n"))
 }
 
 // UseCodex is UseClaude for the real Codex.
