@@ -16,7 +16,7 @@ import (
 const (
 	// The board lists this many each of the running, the queued and the latest runs.
 	listedRuns = 40
-	// outputTail is how many bytes of a command's output its page shows.
+	// outputTail is how many bytes of a request, an answer or a command's output a run's page shows.
 	outputTail = 64 << 10
 )
 
@@ -106,6 +106,7 @@ func (b *Board) runPage(r *http.Request) (page, error) {
 		return nil, api.NotFound("%v", err)
 	}
 	run, err := b.client.Run(r.Context(), id)
+	run.Text, run.Answer = lastOf(strings.NewReader(run.Text)), lastOf(strings.NewReader(run.Answer))
 	return pages.Run{
 		RunDetail: run,
 		Stdout:    tail(b.home.OutputFile(id, api.StdoutEvent)),
@@ -120,6 +121,10 @@ func tail(path string) string {
 		return ""
 	}
 	defer file.Close()
+	return lastOf(file)
+}
+
+func lastOf(file io.ReadSeeker) string {
 	var cut string
 	if _, err := file.Seek(-outputTail, io.SeekEnd); err == nil {
 		cut = "…"

@@ -16,10 +16,15 @@ type Board struct {
 	Now    time.Time `json:"-"`
 }
 
-// column is the tasks that wait on one party.
-type column struct {
-	ID, Heading, Empty string
-	Tasks              []*api.Task
+// listedFinished is how many of the latest finished tasks the board shows. The others keep their pages.
+const listedFinished = 48
+
+// group is the tasks that wait on one party.
+type group struct {
+	ID             api.WaitingOn
+	Heading, Empty string
+	Count          int
+	Tasks          []*api.Task
 }
 
 // meter is one usage window.
@@ -36,40 +41,55 @@ type providerCard struct {
 
 // Write writes the page.
 func (b Board) Write(w io.Writer, edition Edition) error {
-	columns := b.columns()
+	groups := b.groups()
 	title := "eki"
-	if waiting := len(columns[0].Tasks); waiting > 0 {
+	if waiting := groups[0].Count; waiting > 0 {
 		title = "eki · " + count(waiting, "task") + " for you"
 	}
+	manyRepos := slices.ContainsFunc(b.Tasks, func(t api.Task) bool { return t.Repo != b.Tasks[0].Repo })
 	return render(w, "board.html", struct {
 		frame
 		Board
-		Columns   []column
+		Groups    []group
+		ManyRepos bool
 		Graphs    []graph
 		Providers []providerCard
-	}{newFrame(title, edition, []string{"board.css"}, nil), b, columns, graphsOf(b.Tasks), b.providers()})
+	}{newFrame(title, edition, []string{"board.css"}, nil), b, groups, manyRepos, graphsOf(b.Tasks), b.providers()})
 }
 
-func (b Board) columns() []column {
-	columns := []column{
-		{ID: string(api.OnMe), Heading: "Waiting on you", Empty: "Nothing needs you."},
-		{ID: string(api.OnAI), Heading: "Waiting on AI", Empty: "No task is under way."},
-		{ID: string(api.OnNobody), Heading: "Waiting on nobody", Empty: "Nothing is finished yet."},
+func (b Board) groups() []group {
+	groups := []group{
+		{ID: api.OnMe, Heading: "Waiting on you", Empty: "Nothing needs you."},
+		{ID: api.OnAI, Heading: "Waiting on AI", Empty: "No task is under way."},
+		{ID: api.OnNobody, Heading: "Waiting on nobody", Empty: "Nothing is finished yet."},
 	}
-	for i := range columns {
-		var blocked []*api.Task
+	for i := range groups {
+		g := &groups[i]
 		for j := range b.Tasks {
-			switch task := &b.Tasks[j]; {
-			case string(task.WaitingOn) != columns[i].ID:
-			case task.State == api.TaskBlocked || task.State == api.TaskDraft:
-				blocked = append(blocked, task)
-			default:
-				columns[i].Tasks = append(columns[i].Tasks, task)
+			if b.Tasks[j].WaitingOn == g.ID {
+				g.Tasks = append(g.Tasks, &b.Tasks[j])
 			}
 		}
-		columns[i].Tasks = slices.Concat(columns[i].Tasks, blocked)
+		if g.Count = len(g.Tasks); g.ID == api.OnNobody {
+			slices.SortStableFunc(g.Tasks, func(a, b *api.Task) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+		}
+		slices.SortStableFunc(g.Tasks, func(a, b *api.Task) int { return urgency(a.State) - urgency(b.State) })
+		if g.ID == api.OnNobody {
+			g.Tasks = g.Tasks[:min(g.Count, listedFinished)]
+		}
 	}
-	return columns
+	return groups
+}
+
+// urgency is lowest for what can be acted on now.
+func urgency(state api.TaskState) int {
+	switch state {
+	case api.TaskAccepted, api.TaskQueued:
+		return 1
+	case api.TaskBlocked, api.TaskDraft, api.TaskMerged, api.TaskDiscarded:
+		return 2
+	}
+	return 0
 }
 
 func (b Board) providers() (cards []providerCard) {

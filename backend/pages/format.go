@@ -24,10 +24,7 @@ func formatters() template.FuncMap {
 		"short":   func(commit string) string { return commit[:min(len(commit), 10)] },
 		"dollars": func(usd float64) string { return fmt.Sprintf("$%.2f", usd) },
 		"percent": func(share float64) string { return fmt.Sprint(route.Percent(share), "%") },
-		"seconds": func(s float64) time.Duration {
-			return time.Duration(s * float64(time.Second)).Round(100 * time.Millisecond)
-		},
-		"spaced": func(name string) string { return strings.ReplaceAll(name, "_", " ") },
+		"spaced":  func(name string) string { return strings.ReplaceAll(name, "_", " ") },
 		// A page can be read long after it is written, so it never says "5 minutes ago".
 		"clock": func(t time.Time) string { return t.Local().Format("Mon 2 Jan 15:04") },
 	}

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -34,7 +35,7 @@ type node struct {
 	visited     bool
 }
 
-// graphsOf leaves out plans with no dependencies, which the columns already say everything about.
+// graphsOf leaves out plans that are over, and those with no dependencies, of which the cards say everything.
 func graphsOf(tasks []api.Task) (graphs []graph) {
 	var order []string
 	plans := map[string][]*node{}
@@ -43,9 +44,12 @@ func graphsOf(tasks []api.Task) (graphs []graph) {
 		if plans[task.Plan] == nil {
 			order = append(order, task.Plan)
 		}
-		plans[task.Plan] = append(plans[task.Plan], &node{Task: task, Label: ansi.Truncate(task.Title, nodeLetters, "…")})
+		plans[task.Plan] = append(plans[task.Plan], &node{Task: task})
 	}
 	for _, plan := range order {
+		if !slices.ContainsFunc(plans[plan], func(n *node) bool { return n.State != api.TaskMerged && n.State != api.TaskDiscarded }) {
+			continue
+		}
 		if g := layOut(plan, plans[plan]); g.Edges != "" {
 			graphs = append(graphs, g)
 		}
@@ -56,13 +60,14 @@ func graphsOf(tasks []api.Task) (graphs []graph) {
 type layout struct {
 	nodes   map[string]*node
 	nextRow map[int]int // by column
+	rows    int
 	edges   strings.Builder
 }
 
 func layOut(plan string, nodes []*node) graph {
 	l := layout{nodes: map[string]*node{}, nextRow: map[int]int{}}
 	for _, n := range nodes {
-		l.nodes[n.ID] = n
+		l.nodes[n.ID], n.Label = n, ansi.Truncate(n.Title, nodeLetters, "…")
 	}
 	g := graph{Plan: plan, Nodes: nodes, Settled: true}
 	for _, n := range nodes {
@@ -90,8 +95,11 @@ func (l *layout) place(n *node) {
 			parents, n.column = append(parents, parent), max(n.column, parent.column+1)
 		}
 	}
+	if len(parents) == 0 { // beside another's child it would pass for its parent
+		n.row = l.rows
+	}
 	n.row = max(n.row, l.nextRow[n.column])
-	l.nextRow[n.column] = n.row + 1
+	l.nextRow[n.column], l.rows = n.row+1, max(l.rows, n.row+1)
 	n.X, n.Y = n.column*(nodeWidth+columnGap), n.row*(nodeHeight+rowGap)
 	for _, parent := range parents {
 		l.connect(parent, n)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"eki/test/rig"
+	"eki/test/scripted"
 )
 
 func request(r *rig.Rig, method, address, host string) (status int, body string) {
@@ -78,5 +79,20 @@ func TestTheTokenIsNeverOnACommandLine(t *testing.T) {
 	r.Check(err)
 	if board := strings.Fields(web.Output())[0]; info.Mode().Perm() != 0o600 || !strings.Contains(r.Read(opened), "url="+board) {
 		t.Errorf("opened %s (%v), which holds %s", opened, info.Mode(), r.Read(opened))
+	}
+}
+
+func TestALongHistoryMakesNoLongPage(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseServer("local")
+	r.Model.Script(func(scripted.Turn) scripted.Reply { return scripted.Reply{Text: []string{strings.Repeat("word ", 100_000) + "finally"}} })
+	r.Sh(`eki ask --to local hello >/dev/null; eki run -- seq 1000000 >/dev/null; for i in $(seq 45); do eki run -d -- true; done; eki wait`)
+	_, board := r.Web()
+	for page, want := range map[string]string{"": `run/47"`, "run/1": "word finally", "run/2": "1000000"} {
+		_, body := request(r, "GET", board+page, "")
+		if !strings.Contains(body, want) || len(body) > 200<<10 || strings.Contains(body, `run/3"`) {
+			t.Errorf("%q has %d bytes, and ends in %s", page, len(body), body[max(len(body)-4000, 0):])
+		}
 	}
 }

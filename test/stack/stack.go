@@ -25,12 +25,16 @@ type Task struct {
 	After string // names, with commas
 	Work  string // a shell script; by default it writes a file named as the task
 	Check string
+	// Merged makes it one of the past, with a record but no branch.
+	Merged bool
 }
 
 // Stack is a user whose tasks are all ready.
 type Stack struct {
 	*rig.Rig
 	Repo *gitrepo.Repo // the user's checkout
+
+	origin string
 }
 
 // Chain is tasks that each come after the one before.
@@ -48,22 +52,30 @@ func Chain(names ...string) []Task {
 func New(t *testing.T, tasks ...Task) *Stack {
 	t.Helper()
 	t.Parallel()
+	return Make(t, tasks...)
+}
+
+// Make is New for a benchmark.
+func Make(t testing.TB, tasks ...Task) *Stack {
 	s := &Stack{Rig: rig.New(t), Repo: gitrepo.Empty(t)}
 	s.Dir, s.Repo.Env = s.Repo.Dir, s.Environ()
 	s.UseClaude(rig.Unconfined)
 	s.Repo.Commit(".gitignore", "*.local\nnode_modules/\n")
-	s.Repo.Commit("poem", Poem)
+	s.origin = s.Repo.Commit("poem", Poem)
 	db, err := store.Prepare(t.Context(), s.EkiHome, func([]string) {})
 	s.Check(err)
 	defer db.Close()
-	for _, spec := range tasks {
-		s.Check(db.Write(t.Context(), func(tx *store.Tx) error { s.add(tx, spec); return nil }))
-	}
+	s.Check(db.Write(t.Context(), func(tx *store.Tx) error {
+		for _, spec := range tasks {
+			s.add(tx, spec)
+		}
+		return nil
+	}))
 	return s
 }
 
 func (s *Stack) add(tx *store.Tx, spec Task) {
-	ctx, origin := s.T.Context(), s.Repo.Git("rev-parse", "HEAD")
+	ctx, origin := s.T.Context(), s.origin
 	brief := plan.Brief{Title: "Add " + spec.Name, Check: spec.Check, Done: "It is there."}
 	id := rig.Value(s.T)(tx.AddOneOff(ctx, s.Dir, spec.Name, spec.Name, brief.Title))
 	var tips []string
@@ -79,16 +91,19 @@ func (s *Stack) add(tx *store.Tx, spec Task) {
 
 	tree, err := task.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
 	s.Check(err)
-	base := origin
+	base, head := origin, origin
 	if len(tips) > 0 {
 		if base, err = tree.Shared().Join(ctx, tips...); err != nil {
 			return
 		}
 	}
-	rig.Value(s.T)(tree.Start(ctx, base))
-	s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
+	if !spec.Merged {
+		rig.Value(s.T)(tree.Start(ctx, base))
+		s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
+		head = s.Tip(spec.Name)
+	}
 	done, err := tx.ChangeTask(ctx, id, func(t *api.Task) error {
-		t.Branch, t.Worktree, t.Base, t.Head, t.Attempts = tree.Branch, tree.Dir, base, s.Tip(spec.Name), 1
+		t.Branch, t.Worktree, t.Base, t.Head, t.Attempts = tree.Branch, tree.Dir, base, head, 1
 		t.Checked = &api.CheckResult{Commit: t.Head, Passed: true}
 		t.Result = &api.TaskResult{
 			Summary:   "Adds " + spec.Name + ".",
@@ -98,7 +113,10 @@ func (s *Stack) add(tx *store.Tx, spec Task) {
 		return nil
 	})
 	s.Check(err)
-	s.finish(tx, done.Run)
+	if s.finish(tx, done.Run); spec.Merged {
+		_, err = tx.ChangeTask(ctx, id, func(t *api.Task) error { t.State = api.TaskMerged; return nil })
+		s.Check(err)
+	}
 }
 
 // finish ends a task's run as its worker would.

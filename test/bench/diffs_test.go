@@ -1,13 +1,13 @@
-package pages_test
+//go:build bench
+
+package bench
 
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
-	"eki/backend/api"
 	"eki/backend/pages"
 )
 
@@ -67,7 +67,8 @@ func syntheticDiff(extension, sample string, lines int) string {
 	return diff.String()
 }
 
-func BenchmarkPatch(b *testing.B) {
+// BenchmarkPatchPage writes the page of a diff in which half of the lines have changed.
+func BenchmarkPatchPage(b *testing.B) {
 	words := strings.Repeat("var a=b(c,1);", 400_000)
 	for _, c := range []struct{ name, diff string }{
 		{"go-10k", syntheticDiff(".go", goSample, 10_000)},
@@ -85,29 +86,10 @@ func BenchmarkPatch(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(milliseconds(b.Elapsed())/float64(b.N), "ms")
 			b.ReportMetric(float64(page.Len())/1e6, "page-MB")
 			b.ReportMetric(float64(bytes.Count(page.Bytes(), []byte("not all coloured"))), "plain-files")
-		})
-	}
-}
-
-func BenchmarkBoard(b *testing.B) {
-	for _, size := range []int{1000, 10_000} {
-		board := pages.Board{Runs: make([]api.Run, 100)}
-		for i := range size {
-			plan := fmt.Sprint("plan", i/50)
-			board.Tasks = append(board.Tasks, api.Task{
-				ID: fmt.Sprint(plan, "-", i%50), Plan: plan, Title: "Translate the menu and pick the reader's language",
-				After: []string{fmt.Sprint(plan, "-", i%50-1), fmt.Sprint(plan, "-", i%50/2-1)},
-				State: api.TaskReady, WaitingOn: api.OnMe, Reason: "`eki review` opens it",
-			})
-		}
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			for b.Loop() {
-				if err := board.Write(io.Discard, pages.Edition{Root: "./"}); err != nil {
-					b.Fatal(err)
-				}
-			}
 		})
 	}
 }
