@@ -11,13 +11,13 @@ import (
 // Board is the whole queue at one moment.
 type Board struct {
 	Status api.Status
-	Tasks  []api.Task
-	Runs   []api.Run
-	Now    time.Time `json:"-"`
+	api.BoardTasks
+	Runs []api.Run
+	Now  time.Time `json:"-"`
 }
 
-// listedFinished is how many of the latest finished tasks the board shows. The others keep their pages.
-const listedFinished = 48
+// ListedFinished is how many of the latest finished tasks the board shows. The others keep their pages.
+const ListedFinished = 24
 
 // group is the tasks that wait on one party.
 type group struct {
@@ -75,7 +75,7 @@ func (b Board) groups() []group {
 		}
 		slices.SortStableFunc(g.Tasks, func(a, b *api.Task) int { return urgency(a.State) - urgency(b.State) })
 		if g.ID == api.OnNobody {
-			g.Tasks = g.Tasks[:min(g.Count, listedFinished)]
+			g.Tasks, g.Count = g.Tasks[:min(g.Count, ListedFinished)], g.Count+b.Older
 		}
 	}
 	return groups

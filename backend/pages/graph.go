@@ -10,7 +10,7 @@ import (
 	"eki/backend/api"
 )
 
-// Sizes in pixels; board.css draws the nodes to match.
+// Sizes in pixels.
 const (
 	nodeWidth, nodeHeight = 188, 46
 	columnGap, rowGap     = 44, 14

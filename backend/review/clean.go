@@ -7,9 +7,12 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"eki/backend/api"
 )
@@ -21,28 +24,35 @@ func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error)
 	if err != nil {
 		return nil, err
 	}
-	found, inUse := []api.Litter{}, map[api.RunID]bool{}
-	for _, t := range tasks {
+	found, inUse := make([]api.Litter, len(tasks)), map[api.RunID]bool{}
+	var looks errgroup.Group
+	looks.SetLimit(runtime.GOMAXPROCS(0))
+	for i, t := range tasks {
 		over := t.State == api.TaskMerged || t.State == api.TaskDiscarded || t.State == api.TaskPromoted
 		inUse[t.Run] = !over
-		litter := api.Litter{Path: d.Home.Worktree(t.ID), What: "worktree of " + t.ID + " (" + string(t.State) + ")"}
-		if _, err := os.Lstat(litter.Path); err != nil || t.State.Live() || !over && !how.All {
-			continue
+		if _, err := os.Lstat(d.Home.Worktree(t.ID)); err == nil && !t.State.Live() && (over || how.All) {
+			looks.Go(func() error { found[i] = d.cleanTask(ctx, t, how); return nil })
 		}
-		litter.Bytes = measure(litter.Path)
-		_, err := d.with(ctx, t.ID, func(it *item) error {
-			return it.cleanWorktree(context.WithoutCancel(ctx), &litter, slices.Contains(how.Remove, litter.Path))
-		})
-		if err != nil {
-			litter.Kept = err.Error()
-		}
-		found = append(found, litter)
 	}
+	_ = looks.Wait() // a failure is in its Kept
+	found = slices.DeleteFunc(found, func(litter api.Litter) bool { return litter.Path == "" })
 	logs, err := d.cleanLogs(ctx, how, inUse)
 	if logs.Bytes > 0 {
 		found = append(found, logs)
 	}
 	return found, err
+}
+
+func (d Desk) cleanTask(ctx context.Context, t api.Task, how api.Cleaning) api.Litter {
+	path := d.Home.Worktree(t.ID)
+	litter := api.Litter{Path: path, What: "worktree of " + t.ID + " (" + string(t.State) + ")", Bytes: measure(path)}
+	_, err := d.with(ctx, t.ID, func(it *item) error {
+		return it.cleanWorktree(context.WithoutCancel(ctx), &litter, slices.Contains(how.Remove, path))
+	})
+	if err != nil {
+		litter.Kept = err.Error()
+	}
+	return litter
 }
 
 // cleanLogs frees what agents printed, which the database has as events. A command's output is the only copy, and stays.

@@ -42,19 +42,12 @@ type reviewRow struct {
 	State JSON[Review] `json:"state"`
 }
 
-// OpenTasks lists, in plan order, the tasks that are neither merged nor discarded, the given ones, and their ancestors.
+// OpenTasks lists the tasks that are neither merged nor discarded, the given ones, and their ancestors.
 // Of a result it has only the summary.
 func (r Reader) OpenTasks(ctx context.Context, also []string) ([]api.Task, error) {
-	rows, err := list[taskRow](ctx, r, `WITH RECURSIVE open(id) AS (
-			SELECT id FROM tasks WHERE state NOT IN ('merged', 'discarded') UNION SELECT value FROM json_each(?)
-			UNION SELECT parent FROM edges JOIN open ON task = open.id)
-		SELECT `+taskColumns+`, json_remove(t.checked, '$.output') AS checked, json_object('summary', t.result ->> 'summary') AS result`+
-		taskTables+` WHERE t.id IN open ORDER BY p.rowid, t.position, t.id`, JSON[[]string]{also})
-	tasks := make([]api.Task, len(rows))
-	for i, row := range rows {
-		tasks[i] = row.task()
-	}
-	return tasks, err
+	return r.tasksWhere(ctx, `json_object('summary', t.result ->> 'summary')`, `t.id IN (WITH RECURSIVE open(id) AS (
+		SELECT id FROM tasks WHERE state NOT IN ('merged', 'discarded') UNION SELECT value FROM json_each(?)
+		UNION SELECT parent FROM edges JOIN open ON task = open.id) SELECT id FROM open)`, JSON[[]string]{also})
 }
 
 // Reviews returns the reviews of those of the tasks that have one.

@@ -2,6 +2,7 @@
 package pages
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"eki/test/rig"
 	"eki/test/scripted"
+	"eki/test/stack"
 )
 
 func request(r *rig.Rig, method, address, host string) (status int, body string) {
@@ -86,7 +88,9 @@ func TestALongHistoryMakesNoLongPage(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	r.UseServer("local")
-	r.Model.Script(func(scripted.Turn) scripted.Reply { return scripted.Reply{Text: []string{strings.Repeat("word ", 100_000) + "finally"}} })
+	r.Model.SetScript(func(scripted.Turn) scripted.Reply {
+		return scripted.Reply{Text: []string{strings.Repeat("word ", 100_000) + "finally"}}
+	})
 	r.Sh(`eki ask --to local hello >/dev/null; eki run -- seq 1000000 >/dev/null; for i in $(seq 45); do eki run -d -- true; done; eki wait`)
 	_, board := r.Web()
 	for page, want := range map[string]string{"": `run/47"`, "run/1": "word finally", "run/2": "1000000"} {
@@ -94,5 +98,22 @@ func TestALongHistoryMakesNoLongPage(t *testing.T) {
 		if !strings.Contains(body, want) || len(body) > 200<<10 || strings.Contains(body, `run/3"`) {
 			t.Errorf("%q has %d bytes, and ends in %s", page, len(body), body[max(len(body)-4000, 0):])
 		}
+	}
+}
+
+func TestTheBoardListsOnlyTheLatestOfThePast(t *testing.T) {
+	tasks := stack.Chain("a", "b")
+	for i := range 30 {
+		tasks = append(tasks, stack.Task{Name: fmt.Sprint("old", i), Merged: true})
+	}
+	s := stack.New(t, tasks...)
+	s.Must("discard", "a-01")
+	_, board := s.Web()
+	_, body := request(s.Rig, "GET", board, "")
+	if strings.Count(body, `class="card task"`) != 25 || !strings.Contains(body, "nobody <span>31<") || !strings.Contains(body, "task/a-01") {
+		t.Error(body)
+	}
+	if status, _ := request(s.Rig, "GET", board+"task/old0-01", ""); status != http.StatusOK {
+		t.Errorf("an old task's page gave %d", status)
 	}
 }

@@ -1,0 +1,63 @@
+package pages
+
+import (
+	"fmt"
+	"html/template"
+	"path/filepath"
+	"strings"
+)
+
+// markup writes what a board has a thousand of, for which a template is too slow.
+type markup struct{ strings.Builder }
+
+// add is Printf with every argument escaped, but for numbers and what is HTML already.
+func (m *markup) add(format string, args ...any) {
+	for i, arg := range args {
+		switch arg.(type) {
+		case int, float64, template.HTML:
+		default:
+			args[i] = template.HTMLEscapeString(fmt.Sprint(arg))
+		}
+	}
+	fmt.Fprintf(m, format, args...)
+}
+
+// Cards has a card for each task.
+func (g group) Cards(nameRepos bool) template.HTML {
+	var m markup
+	for _, t := range g.Tasks {
+		name := t.ID
+		if nameRepos {
+			name = filepath.Base(t.Repo) + " / " + name
+		}
+		m.add("\n"+`<a class="card task" href="task/%s"><span class="id">%s</span><span class="pill %s">%[3]s</span><b>%s</b>`, t.ID, name, t.State, t.Title)
+		if t.Stale != "" {
+			m.add(`<p class="holds">Stale: %s</p>`, phrase(t.Stale))
+		}
+		if t.Reason != "" {
+			m.add(`<p>%s</p>`, phrase(t.Reason))
+		}
+		if t.Attempts > 0 {
+			m.add(`<small>`)
+			if verdict := t.Verdict(); verdict == "unchecked" && !t.State.Live() {
+				m.add(`<span>no check</span>`)
+			} else if verdict != "" && !t.State.Live() {
+				m.add(`<span class="%s">check %[1]s</span>`, verdict)
+			}
+			m.add(`<span>%s</span><span>$%.2f</span></small>`, t.Provider, t.USD)
+		}
+		m.add(`</a>`)
+	}
+	return template.HTML(m.String())
+}
+
+// Boxes draws the nodes.
+func (g graph) Boxes() template.HTML {
+	var m markup
+	for _, n := range g.Nodes {
+		m.add("\n"+`<a href="task/%s" class="%s" transform="translate(%d %d)"><title>%s</title><rect width="%d" height="%d" rx="8"/>`+
+			`<text x="11" y="18">%[1]s · %[2]s</text><text x="11" y="35">%[8]s</text></a>`,
+			n.ID, n.State, n.X, n.Y, n.Title, nodeWidth, nodeHeight, n.Label)
+	}
+	return template.HTML(m.String())
+}
