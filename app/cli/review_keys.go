@@ -42,6 +42,8 @@ func choicesFor(review api.Review) (choices []choice) {
 	default:
 		if t.State == api.TaskReady {
 			add("a", "accept", "eki accept TASK --commit "+git.Short(t.Head))
+		} else if t.State == api.TaskFailed && t.Verdict() == "failed" {
+			add("A", "accept anyway", "eki accept TASK --anyway --commit "+git.Short(t.Head))
 		}
 		add("e", "edit", "eki review TASK --edit")
 		add("s", "shell", "eki review TASK --shell")
@@ -88,8 +90,8 @@ func (r *reviewer) decide(ctx context.Context, id string) (more bool, err error)
 // press does what a key asks, and reports whether that settles the task.
 func (r *reviewer) press(ctx context.Context, key string, t api.Task) (done bool, err error) {
 	switch key {
-	case "a":
-		changed, err := r.accept(ctx, t.ID, api.Acceptance{Commit: t.Head})
+	case "a", "A":
+		changed, err := r.accept(ctx, t.ID, api.Acceptance{Commit: t.Head, Anyway: key == "A"})
 		if changed {
 			r.note("%s has changed since it was shown; here it is again", t.ID)
 		}

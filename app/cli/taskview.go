@@ -64,6 +64,9 @@ func decisionLines(decisions []api.Decision) string {
 
 // nextForTask is empty where the task's reason already names the way out.
 func nextForTask(t api.Task) string {
+	if t.Stale != "" && t.State.Finished() {
+		return "eki review " + t.ID + " brings it up to date, or says what is in the way"
+	}
 	switch t.State {
 	case api.TaskDraft:
 		return "eki tackle starts it; eki edit " + t.ID + " changes it"
@@ -74,6 +77,9 @@ func nextForTask(t api.Task) string {
 	case api.TaskAccepted:
 		return "eki promote " + t.ID
 	case api.TaskPromoted:
+		if t.PullRequest == "" {
+			return "open its pull request, or eki promote once gh can; then eki sync"
+		}
 		return "eki sync, once it has been merged"
 	case api.TaskDiscarded:
 		return "eki restore " + t.ID

@@ -39,9 +39,11 @@ func (g group) Cards(nameRepos bool) template.HTML {
 		}
 		if t.Attempts > 0 {
 			m.add(`<small>`)
-			if verdict := t.Verdict(); verdict == "unchecked" && !t.State.Live() {
+			switch verdict := t.Verdict(); {
+			case verdict == "" || !t.State.Finished() && verdict != "failed" || t.State.Live():
+			case verdict == "unchecked":
 				m.add(`<span>no check</span>`)
-			} else if verdict != "" && !t.State.Live() {
+			default:
 				m.add(`<span class="%s">check %[1]s</span>`, verdict)
 			}
 			m.add(`<span>%s</span><span>$%.2f</span></small>`, t.Provider, t.USD)

@@ -5,6 +5,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/pages/diffview"
 	"eki/backend/store"
 )
 
@@ -40,7 +41,8 @@ func (d Desk) ShowNew(ctx context.Context, id string, since api.Since) (api.Revi
 			return review, err
 		}
 	}
-	if review.Patch, review.Cut, err = it.repo.Patch(ctx, shown, maxPatch); err != nil || !whole(it.task) {
+	review.Patch, review.Cut, err = it.repo.Patch(ctx, shown, maxPatch)
+	if review.Patch = diffview.AsUTF8(review.Patch); err != nil || !whole(it.task) {
 		return review, err
 	}
 	review.Clashes, err = it.clashes(ctx)

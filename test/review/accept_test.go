@@ -107,3 +107,16 @@ func TestAFixToAnAcceptedParentIsShownBeforeItsChild(t *testing.T) {
 	s.In("a", "echo fixed >a")
 	s.Says(0, "review", "a-01  Add a", "Only what is new")
 }
+
+func TestOnlyACapitalAcceptsAFailedCheck(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "false"})
+	s.In("a", "echo fixed >a")
+	terminal := s.Terminal(s.Command("eki", "review"))
+	for prompt, key := range []string{"a", "A"} {
+		s.Await("a prompt", func() bool { return strings.Count(terminal.Output(), "accept anyway") > prompt })
+		s.States("failed")
+		fmt.Fprint(terminal.Keys, key)
+	}
+	terminal.Finish()
+	s.States("accepted")
+}

@@ -33,17 +33,17 @@ func TestReviewShowsTheNextTaskWhole(t *testing.T) {
 }
 
 func TestEscapeSequencesStayText(t *testing.T) {
-	s := stack.New(t, stack.Task{Name: "a", Work: `printf '\033]0;owned\007 hidden\033[2J\233 \342\200\256x\n' >"$(printf 'e\033[31m')"`})
+	s := stack.New(t, stack.Task{Name: "a", Work: `printf '\033]0;owned\007 hidden\033[2J\233 \302\233 \342\200\256x\n' >"$(printf 'e\033[31m')"`})
 	terminal := s.Terminal(s.Command("eki", "review"))
 	terminal.Await("quit")
 	fmt.Fprint(terminal.Keys, "q")
-	for _, out := range []string{terminal.Finish().Stdout, s.Must("review")} {
+	for _, out := range []string{terminal.Finish().Stdout, s.Must("review"), s.Terminal(s.Command("eki", "review", "--json")).Finish().Stdout} {
 		for _, sequence := range []string{"\x1b]", "\x1b[2J", "\a", "\x9b ", "\u202e", "e\x1b[31m"} {
 			if strings.Contains(out, sequence) {
 				t.Errorf("%q got through: %q", sequence, out)
 			}
 		}
-		if !strings.Contains(out, "‹U+001B›]0;owned") {
+		if out[0] != '{' && !strings.Contains(out, `‹U+001B›]0;owned‹U+0007› hidden‹U+001B›[2J‹\x9B› ‹U+009B›`) {
 			t.Errorf("the change is hidden: %q", out)
 		}
 	}

@@ -68,12 +68,24 @@ func visible(text string) string {
 	if !strings.ContainsFunc(text, isHidden) {
 		return text
 	}
+	return spell(text, isHidden)
+}
+
+// AsUTF8 spells out the bytes of another encoding. JSON would make them all one character, and so hide a change.
+func AsUTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return spell(text, func(rune) bool { return false })
+}
+
+func spell(text string, hidden func(rune) bool) string {
 	var out strings.Builder
 	for i, r := range text {
 		switch {
 		case r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)):
 			fmt.Fprintf(&out, `‹\x%02X›`, text[i])
-		case isHidden(r):
+		case hidden(r):
 			fmt.Fprintf(&out, "‹%U›", r)
 		default:
 			out.WriteRune(r)
