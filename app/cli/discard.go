@@ -61,7 +61,7 @@ func (a *app) discard(ctx context.Context, id string) error {
 func (a *app) restore(ctx context.Context, id string) error {
 	result, err := a.client.Restore(ctx, id)
 	if err == nil {
-		a.out.Printf("%s is %s\n", id, result.Task.State)
+		a.out.Printf("%s  %s\n", id, taskStateLabel(result.Task.State))
 		a.report(result)
 	}
 	return err

@@ -222,6 +222,8 @@ func (p *promoter) carryOut(ctx context.Context, plans []*publish.Plan, steps in
 		err := plan.Run(ctx, func(step publish.Step) {
 			switch {
 			case p.json:
+			case p.merge && step.PullRequest != "":
+				p.out.Printf("%s %s into %s; %s is left open\n", term.Green.Of("merged"), step.Task, step.Base, step.PullRequest)
 			case p.merge:
 				p.out.Printf("%s %s into %s\n", term.Green.Of("merged"), step.Task, step.Base)
 			case plan.NoPullRequests != "":

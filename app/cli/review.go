@@ -10,14 +10,14 @@ import (
 
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/publish"
 )
 
 // reviewer is one `eki review`.
 type reviewer struct {
 	*app
 	whole, edit, shell bool
-	passed             []string // tasks that it will not open again
+	passed             []string        // tasks that it will not open again
+	tried              map[string]bool // in the search for the next
 	opened             int
 }
 
@@ -79,52 +79,43 @@ func (r *reviewer) choose(ctx context.Context, args []string) (string, error) {
 		_, err := r.refresh(ctx, args[0], api.Refresh{Edits: true})
 		return args[0], err
 	}
+	r.tried = map[string]bool{}
 	// Looking into every accepted task's worktree is slow, so it waits until the plain cases are done.
-	// A failed check comes last: it may wait long for its fix.
-	fit := map[string]bool{}
-	for _, pass := range []struct{ closely, failed bool }{{}, {closely: true}, {failed: true}} {
-		all, err := r.client.Candidates(ctx, api.Survey{Closely: pass.closely})
-		if err != nil {
-			return "", err
-		}
-		for _, c := range all {
-			due := needsLook(c.Task) || c.Unsettled != "" || c.Behind
-			if failed := c.Task.State == api.TaskFailed; failed || pass.failed {
-				due = failed && pass.failed // it may have been fixed by hand
-			}
-			if _, tried := fit[c.Task.ID]; tried || !due || slices.Contains(r.passed, c.Task.ID) {
-				continue
-			}
-			if fit[c.Task.ID], err = r.open(ctx, c.Task.ID); err != nil {
-				return "", err
-			} else if fit[c.Task.ID] {
-				return r.eldest(ctx, c.Task.ID, fit)
-			}
-		}
+	id, err := r.first(ctx, api.Survey{}, func(c api.Candidate) bool { return needsLook(c.Task) && c.Task.State != api.TaskFailed })
+	if id == "" && err == nil {
+		id, err = r.first(ctx, api.Survey{Closely: true}, hasChanged)
 	}
-	return "", nil
-}
-
-// open brings a task up to date, and reports whether the user then has something to decide.
-func (r *reviewer) open(ctx context.Context, id string) (bool, error) {
-	now, err := r.refresh(ctx, id, api.Refresh{Edits: true})
-	if err != nil && ctx.Err() == nil { // one repository that is gone must not hide the others
-		r.note("%s is passed over: %v", id, err)
-		return false, nil
-	}
-	return !now.Early && needsLook(now.Task), err
-}
-
-// eldest is the given task, unless opening it has found a fix to an accepted ancestor, which then comes first.
-func (r *reviewer) eldest(ctx context.Context, id string, tried map[string]bool) (string, error) {
-	all, err := r.client.Candidates(ctx, api.Survey{})
-	lineage := publish.Stack{Tasks: all}.WithAncestors([]string{id})
-	for _, c := range all {
-		if _, seen := tried[c.Task.ID]; lineage[c.Task.ID] && c.Task.State == api.TaskReady && !seen && !slices.Contains(r.passed, c.Task.ID) {
-			return c.Task.ID, err
-		}
+	if id == "" && err == nil { // last, as they may wait long for a fix
+		id, err = r.first(ctx, api.Survey{}, func(c api.Candidate) bool { return c.Task.State == api.TaskFailed })
 	}
 	return id, err
+}
+
+func hasChanged(c api.Candidate) bool {
+	return c.Task.State.Finished() && (c.Unsettled != "" || c.Behind)
+}
+
+// first opens the wanted tasks in turn, until the user has something to decide. An ancestor that has changed goes before.
+func (r *reviewer) first(ctx context.Context, which api.Survey, wanted func(api.Candidate) bool) (string, error) {
+	all, err := r.client.Candidates(ctx, which)
+	for _, c := range all {
+		id := c.Task.ID
+		if r.tried[id] || slices.Contains(r.passed, id) || !wanted(c) {
+			continue
+		}
+		if r.tried[id] = true; !which.Closely && len(c.Task.After) > 0 {
+			if ancestor, err := r.first(ctx, api.Survey{Above: id, Closely: true}, hasChanged); ancestor != "" || err != nil {
+				return ancestor, err
+			}
+		}
+		switch now, err := r.refresh(ctx, id, api.Refresh{Edits: true}); {
+		case err != nil && ctx.Err() == nil: // one repository that is gone must not hide the others
+			r.note("%s is passed over: %v", id, err)
+		case err != nil || !now.Early && needsLook(now.Task):
+			return id, err
+		}
+	}
+	return "", err
 }
 
 func needsLook(t api.Task) bool {

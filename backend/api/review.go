@@ -78,6 +78,8 @@ type Seen struct {
 // Survey selects candidates.
 type Survey struct {
 	Repo string `json:"repo"` // "" is every one
+	// Above, if set, keeps to one task and its ancestors.
+	Above string `json:"above"`
 	// Also names tasks to list even if they are merged or discarded.
 	Also []string `json:"also"`
 	// Closely fills in Unsettled and Behind, which takes a look into each accepted task's worktree.

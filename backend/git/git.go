@@ -38,10 +38,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.Stderr == "" {
-		return fmt.Sprintf("git %s: %v", e.Args[0], e.cause)
+	args := e.Args
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
 	}
-	return fmt.Sprintf("git %s: %s", e.Args[0], e.Stderr)
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s: %v", args[0], e.cause)
+	}
+	return fmt.Sprintf("git %s: %s", args[0], e.Stderr)
 }
 
 func (e *Error) Unwrap() error { return e.cause }

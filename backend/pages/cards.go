@@ -36,6 +36,8 @@ func (g group) Cards(nameRepos bool) template.HTML {
 		}
 		if t.Reason != "" {
 			m.add(`<p>%s</p>`, phrase(t.Reason))
+		} else if t.Result != nil {
+			m.add(`<p>%s</p>`, phrase(t.Result.Summary))
 		}
 		if t.Attempts > 0 {
 			m.add(`<small>`)
@@ -46,7 +48,10 @@ func (g group) Cards(nameRepos bool) template.HTML {
 			default:
 				m.add(`<span class="%s">check %[1]s</span>`, verdict)
 			}
-			m.add(`<span>%s</span><span>$%.2f</span></small>`, t.Provider, t.USD)
+			if m.add(`<span>%s</span>`, t.Provider); t.USD > 0 {
+				m.add(`<span>$%.2f</span>`, t.USD)
+			}
+			m.add(`</small>`)
 		}
 		m.add(`</a>`)
 	}

@@ -58,25 +58,41 @@ func graphsOf(tasks []api.Task) (graphs []graph) {
 }
 
 type layout struct {
-	nodes   map[string]*node
-	nextRow map[int]int // by column
-	rows    int
-	edges   strings.Builder
+	nodes    map[string]*node
+	children map[string][]*node // until they are placed
+	nextRow  map[int]int        // by column
+	rows     int
+	edges    strings.Builder
 }
 
 func layOut(plan string, nodes []*node) graph {
-	l := layout{nodes: map[string]*node{}, nextRow: map[int]int{}}
+	l := layout{nodes: map[string]*node{}, children: map[string][]*node{}, nextRow: map[int]int{}}
 	for _, n := range nodes {
 		l.nodes[n.ID], n.Label = n, ansi.Truncate(n.Title, nodeLetters, "…")
+		for _, parent := range n.After {
+			l.children[parent] = append(l.children[parent], n)
+		}
 	}
 	g := graph{Plan: plan, Nodes: nodes, Settled: true}
 	for _, n := range nodes {
-		l.place(n)
+		l.placeFamily(n)
+	}
+	for _, n := range nodes {
 		g.Width, g.Height = max(g.Width, n.X+nodeWidth), max(g.Height, n.Y+nodeHeight+rowGap)
 		g.Settled = g.Settled && n.WaitingOn == api.OnNobody
 	}
 	g.Edges = l.edges.String()
 	return g
+}
+
+// placeFamily keeps a task's descendants together, above whatever has nothing to do with them.
+func (l *layout) placeFamily(n *node) {
+	l.place(n)
+	children := l.children[n.ID]
+	delete(l.children, n.ID)
+	for _, child := range children {
+		l.placeFamily(child)
+	}
 }
 
 // place puts a node level with its highest parent if that row is free, and otherwise as little below as it can.

@@ -22,7 +22,7 @@ func (s Stack) PlanMerge(ctx context.Context, chosen []string) (*Plan, error) {
 			tip = p.tip
 		}
 		step := newStep(candidate.Task)
-		step.Base = p.Target
+		step.Base, step.PullRequest = p.Target, candidate.Task.PullRequest
 		step.landed, err = s.land(ctx, tip, candidate.Task)
 		if conflict, ok := errors.AsType[*git.ConflictError](err); ok {
 			return hold("it conflicts with %s (%s); `eki sync` restacks it for `eki resolve`, or rebase it in `eki review %s --shell`",

@@ -26,9 +26,9 @@ func (d Desk) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate
 			fixes[correction.Task] = append(fixes[correction.Task], correction.After)
 		}
 	}
-	candidates := []api.Candidate{}
+	candidates, above := []api.Candidate{}, g.above(which.Above)
 	for _, t := range g.order {
-		if which.Repo == "" || t.Repo == which.Repo {
+		if (which.Repo == "" || t.Repo == which.Repo) && (which.Above == "" || above[t.ID]) {
 			candidates = append(candidates, api.Candidate{Task: t, Publication: g.reviews[t.ID].Publication, Fixes: fixes[t.ID]})
 		}
 	}

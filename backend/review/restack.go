@@ -30,11 +30,11 @@ func (it *item) restack(ctx context.Context, g *graph, obstacle string) (string,
 		})
 	case obstacle != "" && base != it.task.Base:
 		return "it cannot be restacked on " + g.footing(it.task) + " yet: " + obstacle, nil
-	case base == it.task.Base:
-		if obstacle != "" {
-			return "", nil
-		}
-		return it.dropMarkerCommit(ctx)
+	case obstacle != "":
+		return "", nil
+	}
+	if stuck, err := it.dropMarkerCommit(ctx); stuck != "" || err != nil || base == it.task.Base {
+		return stuck, err
 	}
 	head, err := it.repo.Replay(ctx, it.work(), base)
 	if files, conflict := conflictIn(err); conflict {

@@ -6,10 +6,12 @@ import (
 	"eki/backend/api"
 )
 
-// BoardTasks lists the plans that are not over and the given number of the latest tasks that are, without results.
+// BoardTasks lists the plans that are not over and the given number of the latest tasks that are.
+// Only a ready task has a result: the start of its summary.
 func (r Reader) BoardTasks(ctx context.Context, latest int) (board api.BoardTasks, err error) {
 	const over = `state IN ('merged', 'discarded')`
-	board.Tasks, err = r.tasksWhere(ctx, `NULL`, `t.plan IN (SELECT plan FROM tasks WHERE NOT `+over+`)
+	board.Tasks, err = r.tasksWhere(ctx, `iif(t.state = 'ready', json_object('summary', substr(t.result ->> 'summary', 1, 200)), NULL)`,
+		`t.plan IN (SELECT plan FROM tasks WHERE NOT `+over+`)
 		OR t.id IN (SELECT id FROM tasks WHERE `+over+` ORDER BY updated_at DESC LIMIT ?)
 		OR t.id IN (SELECT parent FROM tasks JOIN edges ON task = id WHERE state = 'blocked')`, latest)
 	if err != nil {

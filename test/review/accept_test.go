@@ -106,6 +106,7 @@ func TestAFixToAnAcceptedParentIsShownBeforeItsChild(t *testing.T) {
 	s.Says(0, "accept a-01")
 	s.In("a", "echo fixed >a")
 	s.Says(0, "review", "a-01  Add a", "Only what is new")
+	s.States("ready ready*")
 }
 
 func TestOnlyACapitalAcceptsAFailedCheck(t *testing.T) {

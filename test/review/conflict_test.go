@@ -64,6 +64,7 @@ func TestAConflictIsResolvedByTheAgent(t *testing.T) {
 	instruct(s, "b", "run grep -q '^<<<<<<<' a && echo both >a")
 	s.Says(0, "resolve b-01 --agent")
 	s.Must("wait")
+	s.In("a", "echo more >other") // the commit with the markers must not outlive a further restack
 	s.Says(0, "review b-01", "-fixed\n+both", "passed")
 	s.States("ready ready")
 	s.Equal(s.Repo.Git("log", "--format=%an %s", "eki/a-01..eki/b-01"), "Tester Add b")
