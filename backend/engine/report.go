@@ -64,7 +64,7 @@ func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (strin
 	line, inLine := e.lines.waitOf(run.ID)
 	switch {
 	case o.problem != nil:
-		return "a working config: " + o.problem.Error(), nil
+		return "a working config: " + o.problem.Error(), nil //nolint:nilerr // it is the answer
 	case o.paused:
 		return "the queue is paused; `eki resume` lets it go on", nil
 	case run.NotBefore == 0:

@@ -142,6 +142,7 @@ func TestAMeteredServerNeedsPricesAndKeepsToItsCap(t *testing.T) {
 	id := w.Must("ask", "-d", "hello")
 	w.awaitWaiting(id, "paid has spent $6.00 of its $5.00 for today")
 	w.contains(w.Must("status"), "$6.00 of $5.00")
+	w.equal(w.provider("paid").SpentToday, 6.0)
 	w.equal(len(paid.Turns()), 2)
 	w.Config("[budget]\ndaily = 10")
 	w.Must("wait", id)

@@ -30,13 +30,14 @@ func (w world) model(script scripted.Script) *scripted.Server {
 // agent adds a Claude Code with a login of its own.
 func (w world) agent(name string, login scripted.Login, script scripted.Script) *scripted.Server {
 	model := w.model(script)
-	table := fmt.Sprintf("[provider.%s]\ntype = 'claude'\ncommand = %q\n%s\nenv.CLAUDE_CONFIG_DIR = %q\nenv.CLAUDE_CODE_MAX_RETRIES = '0'\n",
+	var table strings.Builder
+	fmt.Fprintf(&table, "[provider.%s]\ntype = 'claude'\ncommand = %q\n%s\nenv.CLAUDE_CONFIG_DIR = %q\nenv.CLAUDE_CODE_MAX_RETRIES = '0'\n",
 		name, rig.Value(w.T)(tools.Path("claude")), rig.Unconfined, w.Home+"/."+name)
 	for _, entry := range model.ClaudeEnv(login) {
 		variable, value, _ := strings.Cut(entry, "=")
-		table += fmt.Sprintf("env.%s = %q\n", variable, value)
+		fmt.Fprintf(&table, "env.%s = %q\n", variable, value)
 	}
-	w.Config(table)
+	w.Config(table.String())
 	return model
 }
 
