@@ -70,10 +70,8 @@ func TestNothingIsPublishedEvenWithoutASandbox(t *testing.T) {
 			}
 		}
 		r.Sh(fmt.Sprintf("git push -q %s main; git remote add library %s", library.Path, library.HTTP))
-		script := "#!/bin/sh\nlog=" + r.Root + "/$1.log\n"
-		for _, command := range publishing {
-			script += command + " && echo published >>$log || echo stopped >>$log\n"
-		}
+		const outcome = " && echo published >>$log || echo stopped >>$log\n"
+		script := "#!/bin/sh\nlog=" + r.Root + "/$1.log\n" + strings.Join(publishing, outcome) + outcome
 		r.Write(r.Root+"/try", script+"git fetch library && "+gitrepo.ScratchPush+" && echo worked >>$log\ntouch $1\n")
 		config := r.Read(".git/config")
 
