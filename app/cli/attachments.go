@@ -27,7 +27,7 @@ const (
 // attach adds the named files to a submission, and standard input if something is piped to it.
 func (a *app) attach(sub *api.Submission, files []string) error {
 	for _, name := range files {
-		if err := attachFile(sub, name); err != nil {
+		if err := a.attachFile(sub, name); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ func (a *app) attach(sub *api.Submission, files []string) error {
 	if slices.Contains(files, "-") || !a.stdinHasInput(bare) {
 		return nil
 	}
-	if err := attachFile(sub, "-"); err != nil {
+	if err := a.attachFile(sub, "-"); err != nil {
 		return err
 	}
 	if bare && len(sub.Files) == 1 {
@@ -46,7 +46,7 @@ func (a *app) attach(sub *api.Submission, files []string) error {
 	return nil
 }
 
-func attachFile(sub *api.Submission, name string) error {
+func (a *app) attachFile(sub *api.Submission, name string) error {
 	source := os.Stdin
 	if name == "-" {
 		name = stdinName
@@ -70,6 +70,9 @@ func attachFile(sub *api.Submission, name string) error {
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
 		return fmt.Errorf("cannot attach %s (%s): it is neither text nor a PNG, JPEG, GIF or WebP picture; convert it, or name its path in the request",
 			name, humanize.IBytes(uint64(len(content))))
+	}
+	if replaced := []byte("\uFFFD"); bytes.Count(text, replaced) > bytes.Count(content, replaced) {
+		a.note("%s is not all UTF-8, so the model gets \uFFFD for some of its characters", name)
 	}
 	if len(text) > 0 || name != stdinName {
 		sub.Files = append(sub.Files, api.File{Name: name, Text: string(text)})

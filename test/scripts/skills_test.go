@@ -1,15 +1,12 @@
-package kit
+package scripts
 
 import (
 	"strings"
 	"testing"
-
-	"eki/test/rig"
 )
 
 func TestPlainModelGetsTheSkillThatIsNamed(t *testing.T) {
-	r := rig.New(t)
-	r.UseServer("local")
+	r := withServer(t)
 	r.Write(r.EkiHome.Path("skills/haiku/SKILL.md"), "Five, seven, five.")
 	for _, c := range []struct {
 		script string
