@@ -133,11 +133,16 @@ func (v *runView) printOutcome(ctx context.Context, run api.Run) {
 	if run.State != api.Done {
 		v.reportEnd(run)
 	}
-	facts := []string{string(run.State), run.Provider, duration(run), cost(run)}
-	if detail, err := v.client.Run(ctx, run.ID); err == nil && detail.Checkpoint != nil && len(detail.Checkpoint.Changes) > 0 {
-		facts = append(facts, fmt.Sprintf("%s changed: eki show %s", count(len(detail.Checkpoint.Changes), "file"), run.ID))
+	v.note("%s", joinFacts(string(run.State), run.Provider, duration(run), cost(run), v.filesChanged(ctx, run)))
+}
+
+// filesChanged is "" unless a run has changed its checkout.
+func (a *app) filesChanged(ctx context.Context, run api.Run) string {
+	detail, err := a.client.Run(ctx, run.ID)
+	if err != nil || detail.Checkpoint == nil || len(detail.Checkpoint.Changes) == 0 {
+		return ""
 	}
-	v.note("%s", joinFacts(facts...))
+	return fmt.Sprintf("%s changed: eki show %s", count(len(detail.Checkpoint.Changes), "file"), run.ID)
 }
 
 // reportEnd says why a run is not done.

@@ -60,7 +60,7 @@ func (a *app) abandon(ctx context.Context, id api.RunID, status exitStatus) erro
 		return err
 	}
 	if status == interrupted {
-		a.note("\nrun %s: %s", run.ID, run.State)
+		a.note("\nrun %s: %s", run.ID, joinFacts(string(run.State), a.filesChanged(ctx, run)))
 	}
 	return status
 }
