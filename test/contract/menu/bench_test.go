@@ -28,6 +28,7 @@ func BenchmarkMenu(b *testing.B) {
 			delays := d.timeChanges(queued)
 			b.ReportMetric(delays[len(delays)/2].Seconds()*1000, "ms-to-show")
 			b.ReportMetric(delays[len(delays)*95/100].Seconds()*1000, "ms-to-show-p95")
+			d.see("Resume") // the first reading has no submenus
 			began := time.Now()
 			d.layout()
 			b.ReportMetric(time.Since(began).Seconds()*1000, "ms-to-open")
