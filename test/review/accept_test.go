@@ -32,7 +32,7 @@ func TestAConflictThatIsTakenBackAcceptsNothing(t *testing.T) {
 func TestSendingATaskBackWithdrawsItsAcceptance(t *testing.T) {
 	s := stack.New(t, stack.Chain("a", "b")...)
 	s.Says(0, "accept b-01")
-	instruct(s, "b") // the agent changes nothing
+	instructB(s) // the agent changes nothing
 	s.Must("rework", "b-01", "this must not ship")
 	s.Must("wait")
 	s.In("a", "echo fixed >a")

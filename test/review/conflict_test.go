@@ -11,9 +11,9 @@ import (
 
 const result = `{"summary":"Done again.\u001b]0;owned\u0007","spec":"s","decisions":[],"rejected":[],"question":"","commit_message":"Go on"}`
 
-// instruct tells the scripted model, through task.md, what to do when it is next given the task.
-func instruct(s *stack.Stack, name string, directives ...string) {
-	file := s.EkiHome.TaskFile(name + "-01")
+// instructB tells the scripted model, through task.md, what to do when it is next given b-01.
+func instructB(s *stack.Stack, directives ...string) {
+	file := s.EkiHome.TaskFile("b-01")
 	s.Write(file, s.Read(file)+"\nmodel: "+strings.Join(append(directives, "result "+result), "\nmodel: ")+"\n")
 }
 
@@ -61,7 +61,7 @@ func TestAConflictEndsWhenItsCauseIsTakenBack(t *testing.T) {
 
 func TestAConflictIsResolvedByTheAgent(t *testing.T) {
 	s := conflicted(t)
-	instruct(s, "b", "run grep -q '^<<<<<<<' a && echo both >a")
+	instructB(s, "run grep -q '^<<<<<<<' a && echo both >a")
 	s.Says(0, "resolve b-01 --agent")
 	s.Must("wait")
 	s.In("a", "echo more >other") // the commit with the markers must not outlive a further restack
@@ -86,7 +86,7 @@ func TestParentsThatConflictAreStacked(t *testing.T) {
 
 func TestReworkKeepsTheWorkAndNothingMovesUnderTheAgent(t *testing.T) {
 	s := stack.New(t, stack.Chain("a", "b", "c")...)
-	instruct(s, "b", "hold agent", "run echo reworked >>b")
+	instructB(s, "hold agent", "run echo reworked >>b")
 	s.In("b", "echo mine >>b")
 	if blank := s.Eki("rework", "b-01", " "); !strings.Contains(blank.Stderr, "say what should change") {
 		t.Errorf("a blank comment gave %+v", blank)

@@ -126,7 +126,7 @@ func TestATaskStartsFromWhereItsParentLanded(t *testing.T) {
 	s := stack.New(t, stack.Chain("a", "b")...)
 	s.Sh("git merge -q --squash eki/a-01; echo polished >>poem; git commit -qam Squashed")
 	s.Says(0, "sync", "a-01: merged")
-	instruct(s, "b", "run cp poem b")
+	instructB(s, "run cp poem b")
 	s.Must("retry", "b-01")
 	s.Must("wait")
 	s.Equal(s.Task("b").Base, s.Repo.Git("rev-parse", "main"))
