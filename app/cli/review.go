@@ -189,9 +189,9 @@ func (r *reviewer) printNothingLeft(ctx context.Context) error {
 	if r.json {
 		return r.printJSON(nil)
 	}
-	tasks, err := r.client.Tasks(ctx)
+	recent, err := r.client.RecentTasks(ctx, 0)
 	var accepted, working, other int
-	for _, t := range tasks {
+	for _, t := range recent.Tasks {
 		switch {
 		case t.State == api.TaskAccepted:
 			accepted++

@@ -25,7 +25,8 @@ func (a *app) tasksCommand() *cobra.Command {
 		Example: "  eki tasks\n  eki tasks --json",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
-			tasks, err := a.client.Tasks(ctx)
+			listed, err := a.listTasks(ctx, all || a.json)
+			tasks := listed.Tasks
 			switch {
 			case err != nil:
 				return err
@@ -36,7 +37,7 @@ func (a *app) tasksCommand() *cobra.Command {
 				return nil
 			}
 			open := slices.DeleteFunc(slices.Clone(tasks), func(t api.Task) bool { return t.WaitingOn == api.OnNobody })
-			if closed := len(tasks) - len(open); closed > maxFinished && !all {
+			if closed := listed.Older + len(tasks) - len(open); closed > maxFinished && !all {
 				a.drawTasks(open)
 				a.note("\n%s wait on nobody; --all lists them", count(closed, "task"))
 			} else {
@@ -48,6 +49,14 @@ func (a *app) tasksCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "list every finished task too")
 	return a.withJSON(cmd)
+}
+
+func (a *app) listTasks(ctx context.Context, all bool) (api.RecentTasks, error) {
+	if !all {
+		return a.client.RecentTasks(ctx, maxFinished)
+	}
+	tasks, err := a.client.Tasks(ctx)
+	return api.RecentTasks{Tasks: tasks}, err
 }
 
 func (a *app) suggestNext(tasks []api.Task) {
@@ -187,8 +196,8 @@ func taskID(typed string) string {
 func (a *app) completeTasks(states ...api.TaskState) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 		if len(args) == 0 && a.connect() == nil {
-			tasks, _ := a.client.Tasks(cmd.Context())
-			for _, t := range tasks {
+			recent, _ := a.client.RecentTasks(cmd.Context(), maxFinished)
+			for _, t := range recent.Tasks {
 				if len(states) == 0 || slices.Contains(states, t.State) {
 					ids = append(ids, cobra.CompletionWithDesc(t.ID, term.OneLine(t.Title)))
 				}
@@ -254,12 +263,12 @@ func (v *runView) followTask(ctx context.Context, id string, run api.Run) (api.R
 
 // reportTasks says, after a wait, what the tasks now need of the user.
 func (a *app) reportTasks(ctx context.Context) error {
-	tasks, err := a.client.Tasks(ctx)
-	for _, t := range tasks {
+	recent, err := a.client.RecentTasks(ctx, 0)
+	for _, t := range recent.Tasks {
 		if t.State == api.TaskQuestion {
 			a.note("%s: %s", t.ID, t.Reason)
 		}
 	}
-	a.suggestNext(tasks)
+	a.suggestNext(recent.Tasks)
 	return err
 }

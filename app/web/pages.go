@@ -55,7 +55,7 @@ func (b *Board) boardPage(r *http.Request) (page, error) {
 	ctx, board := r.Context(), pages.Board{Now: time.Now()}
 	var statusErr, tasksErr error
 	board.Status, statusErr = b.client.Status(ctx, api.Caller{Env: os.Environ()})
-	board.BoardTasks, tasksErr = b.client.BoardTasks(ctx, pages.ListedFinished)
+	board.RecentTasks, tasksErr = b.client.RecentTasks(ctx, pages.ListedFinished)
 	for _, states := range [][]api.State{{api.Running}, {api.Queued}, nil} {
 		runs, err := b.client.Runs(ctx, api.RunFilter{States: states, Limit: listedRuns})
 		if err != nil {

@@ -83,8 +83,3 @@ func (c *Client) AsUser(ctx context.Context) error {
 	_, err := call[Empty](ctx, c, http.MethodGet, "/user", Empty{})
 	return err
 }
-
-// BoardTasks lists the open plans' tasks, and so many of the latest others.
-func (c *Client) BoardTasks(ctx context.Context, latest int) (BoardTasks, error) {
-	return call[BoardTasks](ctx, c, http.MethodGet, "/board", latest)
-}

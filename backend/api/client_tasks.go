@@ -12,6 +12,17 @@ func (c *Client) Tasks(ctx context.Context) ([]Task, error) {
 	return call[[]Task](ctx, c, http.MethodGet, "/tasks", Empty{})
 }
 
+// RecentTasks is Tasks without most of the past.
+type RecentTasks struct {
+	Tasks []Task `json:"tasks"`
+	Older int    `json:"older"` // merged and discarded ones that are left out
+}
+
+// RecentTasks lists the tasks of the plans that are not over, and so many of the latest others.
+func (c *Client) RecentTasks(ctx context.Context, latest int) (RecentTasks, error) {
+	return call[RecentTasks](ctx, c, http.MethodGet, "/recent-tasks", latest)
+}
+
 // Task returns one task in full.
 func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 	return call[Task](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id), Empty{})

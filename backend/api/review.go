@@ -136,9 +136,3 @@ type Litter struct {
 	SavedTo string   `json:"saved_to,omitempty"`
 	Removed bool     `json:"removed"`
 }
-
-// BoardTasks is the tasks that the board shows.
-type BoardTasks struct {
-	Tasks []Task `json:"tasks"`
-	Older int    `json:"older"` // merged and discarded ones that are left out
-}

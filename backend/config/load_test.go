@@ -40,7 +40,7 @@ func TestConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestABrokenConfigNamesItsFault(t *testing.T) {
 	for text, want := range map[string]string{
-		sample + "llm = 'x'":                          `line 10: unknown key "provider.local.llm"`,
+		sample + "llm = 'x'":                            `line 10: unknown key "provider.local.llm"`,
 		"\nparallel = \"four\"":                         "line 2: the value must be a whole number",
 		"trust = [“/x”]":                                "line 1: it has curly quotes",
 		"parallel\u00a0= 2":                             "no-break",

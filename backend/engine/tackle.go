@@ -56,17 +56,17 @@ func (e *Engine) Tackle(ctx context.Context, req api.Tackle) (api.Tackled, error
 	if err != nil {
 		return api.Tackled{}, err
 	}
-	all, err := e.Tasks(ctx)
+	recent, err := e.RecentTasks(ctx, 0)
 	chosen := map[string]bool{}
 	for _, t := range tasks {
 		chosen[t.ID] = true
 	}
-	return api.Tackled{Tasks: slices.DeleteFunc(all, func(t api.Task) bool { return !chosen[t.ID] }), Notes: s.notes}, err
+	return api.Tackled{Tasks: slices.DeleteFunc(recent.Tasks, func(t api.Task) bool { return !chosen[t.ID] }), Notes: s.notes}, err
 }
 
 // waitingToBeTackled returns tasks of one repository, or none if tackling would change nothing.
 func (e *Engine) waitingToBeTackled(ctx context.Context, req api.Tackle) ([]api.Task, error) {
-	tasks, err := e.Store.Tasks(ctx)
+	tasks, err := e.Store.OpenTasks(ctx)
 	here, inRepo := git.Locate(req.Dir)
 	tasks = slices.DeleteFunc(tasks, func(t api.Task) bool {
 		wanted := t.Plan == req.Plan || req.Plan == "" && (!inRepo || t.Repo == here.Root)

@@ -18,6 +18,15 @@ func (e *Engine) Tasks(ctx context.Context) ([]api.Task, error) {
 	return tasks, e.explainQueued(ctx, tasks)
 }
 
+// RecentTasks is Tasks without most of the past: only so many of the latest that are over.
+func (e *Engine) RecentTasks(ctx context.Context, latest int) (api.RecentTasks, error) {
+	recent, err := e.Store.RecentTasks(ctx, latest)
+	if err != nil {
+		return recent, err
+	}
+	return recent, e.explainQueued(ctx, recent.Tasks)
+}
+
 // Task returns one task in full.
 func (e *Engine) Task(ctx context.Context, id string) (api.Task, error) {
 	t, err := e.Store.Task(ctx, id)

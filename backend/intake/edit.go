@@ -42,7 +42,7 @@ func (in Intake) textOf(ctx context.Context, db store.Reader, t api.Task) (strin
 // Reread takes the title, parents and check of each task from its task.md, which is the truth for them.
 func (in Intake) Reread(ctx context.Context, wanted ...api.Task) error {
 	return in.Store.Write(ctx, func(tx *store.Tx) error {
-		all, err := tx.Tasks(ctx)
+		all, err := tx.OpenTasks(ctx, slices.Collect(maps.Keys(byID(wanted)))...)
 		if err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func (in Intake) Reread(ctx context.Context, wanted ...api.Task) error {
 				moved = append(moved, was)
 			}
 		}
-		if _, err := sortTasks(in.Home, tasks); err != nil {
+		if _, err := sortTasks(ctx, tx.Reader, in.Home, tasks); err != nil {
 			return err
 		}
 		for _, was := range moved {
@@ -83,8 +83,33 @@ func (in Intake) describe(ctx context.Context, tx *store.Tx, t api.Task) (api.Ta
 	return t, tx.Describe(ctx, t.ID, fields.Title, fields.Check, fields.After)
 }
 
+// addAncestors reads those that are missing, as one that is merged may be.
+func addAncestors(ctx context.Context, db store.Reader, tasks map[string]api.Task) error {
+	var missing []string
+	for _, t := range tasks {
+		for _, parent := range t.After {
+			if _, known := tasks[parent]; !known {
+				missing = append(missing, parent)
+			}
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	more, err := db.OpenTasks(ctx, missing...)
+	for _, t := range more {
+		if _, known := tasks[t.ID]; !known {
+			tasks[t.ID] = t
+		}
+	}
+	return err
+}
+
 // sortTasks puts parents first. A plan's own graph is sound, so what it refuses comes from an edited task.md.
-func sortTasks(home config.Home, tasks map[string]api.Task) ([]string, error) {
+func sortTasks(ctx context.Context, db store.Reader, home config.Home, tasks map[string]api.Task) ([]string, error) {
+	if err := addAncestors(ctx, db, tasks); err != nil {
+		return nil, err
+	}
 	ids := slices.Sorted(maps.Keys(tasks))
 	parents := make([][]int, len(ids))
 	for i, id := range ids {

@@ -55,11 +55,15 @@ func byID(tasks []api.Task) map[string]api.Task {
 
 // compare works out what the import would do. It changes nothing.
 func (r *revision) compare(ctx context.Context, db store.Reader) error {
-	all, err := db.Tasks(ctx)
+	stored, err := db.Planned(ctx, r.plan.ID)
 	if err != nil {
 		return err
 	}
-	stored, err := db.Planned(ctx, r.plan.ID)
+	ids := make([]string, len(stored))
+	for i, p := range stored {
+		ids[i] = p.ID
+	}
+	all, err := db.OpenTasks(ctx, ids...)
 	if err != nil {
 		return err
 	}
@@ -88,7 +92,7 @@ func (r *revision) compare(ctx context.Context, db store.Reader) error {
 			return api.Refuse("--keep %s: this plan has no such task; `eki tasks` lists them", id)
 		}
 	}
-	return r.spread(tasks)
+	return r.spread(ctx, db, tasks)
 }
 
 func (r *revision) judge(entry plan.Entry, position int, was api.Task, before store.Planned) (*item, error) {
@@ -171,12 +175,12 @@ func (r *revision) drop(gone []string, tasks map[string]api.Task) {
 }
 
 // spread checks the graph as it would be, and makes stale whatever was built on work that goes.
-func (r *revision) spread(tasks map[string]api.Task) error {
+func (r *revision) spread(ctx context.Context, db store.Reader, tasks map[string]api.Task) error {
 	items := map[string]*item{}
 	for _, it := range r.items {
 		items[it.ID], tasks[it.ID] = it, api.Task{ID: it.ID, Repo: r.plan.Repo, After: it.After}
 	}
-	order, err := sortTasks(r.home, tasks)
+	order, err := sortTasks(ctx, db, r.home, tasks)
 	if err != nil {
 		return err
 	}

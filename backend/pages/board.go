@@ -11,7 +11,7 @@ import (
 // Board is the whole queue at one moment.
 type Board struct {
 	Status api.Status
-	api.BoardTasks
+	api.RecentTasks
 	Runs []api.Run
 	Now  time.Time `json:"-"`
 }

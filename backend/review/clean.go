@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"iter"
@@ -20,7 +19,12 @@ import (
 // Clean lists the worktrees and raw logs that can go, and those that must stay. It removes those that the
 // request names, if they still can go: the preview and the removal are one decision.
 func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error) {
-	tasks, err := d.Store.Tasks(ctx)
+	worktrees, _ := os.ReadDir(d.Home.Worktree("")) // missing until the first task
+	ids := make([]string, len(worktrees))
+	for i, worktree := range worktrees {
+		ids[i] = worktree.Name()
+	}
+	tasks, err := d.Store.OpenTasks(ctx, ids...)
 	if err != nil {
 		return nil, err
 	}
@@ -59,19 +63,18 @@ func (d Desk) cleanTask(ctx context.Context, t api.Task, how api.Cleaning) api.L
 func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.RunID]bool) (api.Litter, error) {
 	logs := api.Litter{Path: d.Home.Path("runs")}
 	logs.Removed = slices.Contains(how.Remove, logs.Path)
-	asks, askErr := d.Store.Runs(ctx, api.RunFilter{Type: api.AskRun})
-	tasks, taskErr := d.Store.Runs(ctx, api.RunFilter{Type: api.TaskRun})
-	if err := cmp.Or(askErr, taskErr); err != nil {
+	runs, err := d.Store.AgentRunsEnded(ctx, time.Now().AddDate(0, 0, -how.Days))
+	if err != nil {
 		return logs, err
 	}
-	count, limit := 0, time.Now().AddDate(0, 0, -how.Days)
-	for _, run := range slices.Concat(asks, tasks) {
-		if !run.State.Ended() || run.EndedAt == nil || run.EndedAt.After(limit) || inUse[run.ID] {
+	count := 0
+	for _, run := range runs {
+		if inUse[run.Run] {
 			continue
 		}
 		before := logs.Bytes
-		for attempt := 1; attempt <= run.Attempt; attempt++ {
-			dir := d.Home.AttemptDir(run.ID, attempt)
+		for attempt := 1; attempt <= run.Number; attempt++ {
+			dir := d.Home.AttemptDir(run.Run, attempt)
 			if logs.Bytes += measure(dir); logs.Removed {
 				if err := os.RemoveAll(dir); err != nil {
 					return logs, err

@@ -20,7 +20,7 @@ type graph struct {
 }
 
 func (d Desk) graph(ctx context.Context, also ...string) (*graph, error) {
-	tasks, err := d.Store.OpenTasks(ctx, also)
+	tasks, err := d.Store.OpenTasks(ctx, also...)
 	if err != nil {
 		return nil, err
 	}

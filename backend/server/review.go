@@ -21,7 +21,6 @@ func addReviewRoutes(mux *http.ServeMux, e *engine.Engine) {
 		"POST /tasks/{id}/resolve":   serveTask(desk.Resolve),
 		"POST /tasks/{id}/worktree":  serveTask(withoutBody(desk.Worktree)),
 		"GET /candidates":            serve(desk.Candidates),
-		"GET /board":                 serve(e.BoardTasks),
 		"POST /clean":                serve(desk.Clean),
 		"POST /tasks/{id}/shown":     serveTask(desk.Shown),
 		"POST /tasks/{id}/accept":    onlyUser(e, serveTask(desk.Accept)),

@@ -11,6 +11,7 @@ import (
 
 func addTaskRoutes(mux *http.ServeMux, e *engine.Engine) {
 	mux.Handle("GET /tasks", serve(func(ctx context.Context, _ api.Empty) ([]api.Task, error) { return e.Tasks(ctx) }))
+	mux.Handle("GET /recent-tasks", serve(e.RecentTasks))
 	mux.Handle("POST /tasks", serve(e.Tackle))
 	mux.Handle("GET /tasks/{id}", serveTask(withoutBody(e.Task)))
 	mux.Handle("POST /tasks/{id}/answer", serveTask(e.AnswerTask))

@@ -26,7 +26,7 @@ func (r Reader) Answered(ctx context.Context, limit int) ([]api.Run, error) {
 
 // TasksForUser counts the tasks that have stopped for the user to look at, and returns the latest few.
 func (r Reader) TasksForUser(ctx context.Context, limit int) (count int, latest []api.Task, err error) {
-	const stopped = ` FROM tasks WHERE state IN ('ready', 'question', 'failed', 'conflict')`
+	const stopped = ` FROM tasks WHERE ` + taskWaits
 	if count, err = get[int](ctx, r, `SELECT count(*)`+stopped); err != nil || count == 0 {
 		return count, nil, err
 	}

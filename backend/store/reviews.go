@@ -42,14 +42,6 @@ type reviewRow struct {
 	State JSON[Review] `json:"state"`
 }
 
-// OpenTasks lists the tasks that are neither merged nor discarded, the given ones, and their ancestors.
-// Of a result it has only the summary.
-func (r Reader) OpenTasks(ctx context.Context, also []string) ([]api.Task, error) {
-	return r.tasksWhere(ctx, `json_object('summary', t.result ->> 'summary')`, `t.id IN (WITH RECURSIVE open(id) AS (
-		SELECT id FROM tasks WHERE state NOT IN ('merged', 'discarded') UNION SELECT value FROM json_each(?)
-		UNION SELECT parent FROM edges JOIN open ON task = open.id) SELECT id FROM open)`, JSON[[]string]{also})
-}
-
 // Reviews returns the reviews of those of the tasks that have one.
 func (r Reader) Reviews(ctx context.Context, tasks ...string) (map[string]Review, error) {
 	rows, err := list[reviewRow](ctx, r, `SELECT * FROM reviews WHERE task IN (SELECT value FROM json_each(?))`, JSON[[]string]{tasks})

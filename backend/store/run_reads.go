@@ -85,6 +85,12 @@ func (r Reader) Unsuccessful(ctx context.Context, since time.Time) ([]api.Run, e
 		SELECT `+listedColumns+` FROM runs WHERE state = 'queued' AND lane IN (`+allLanes+`) AND not_before = ?`, since, int64(held))
 }
 
+// AgentRunsEnded returns the last attempt of each ask and task run that had ended by the given time.
+func (r Reader) AgentRunsEnded(ctx context.Context, by time.Time) ([]Attempt, error) {
+	return list[Attempt](ctx, r, `SELECT id AS run, attempt AS number FROM runs WHERE type = 'ask' AND ended_at <= ?1
+		UNION ALL SELECT id, attempt FROM runs WHERE type = 'task' AND ended_at <= ?1`, by)
+}
+
 // SecretsInUse returns the names of the secrets files that unfinished runs need.
 func (r Reader) SecretsInUse(ctx context.Context) ([]string, error) {
 	return list[string](ctx, r, `

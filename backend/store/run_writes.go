@@ -105,8 +105,8 @@ func (s *Store) Update(ctx context.Context, id api.RunID, change func(*Run) erro
 
 // Attempt names one try at a run.
 type Attempt struct {
-	Run    api.RunID
-	Number int
+	Run    api.RunID `json:"run"`
+	Number int       `json:"number"`
 }
 
 // UpdateAttempt is Update for a worker: it returns ErrStale unless the attempt is the live one.

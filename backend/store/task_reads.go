@@ -30,7 +30,7 @@ const (
 		coalesce(r.provider, '') AS provider, coalesce(r.waiting, '') AS waiting, coalesce(r.not_before, 0) AS not_before,
 		(SELECT json_group_array(parent ORDER BY position, parent) FROM edges WHERE task = t.id) AS "after",
 		(SELECT total(usd) FROM jobs JOIN runs USING (thread) WHERE type = 'task' AND task = t.id) AS usd`
-	taskTables = ` FROM tasks t JOIN plans p ON p.id = t.plan LEFT JOIN runs r ON r.id = t.run`
+	taskTables = ` FROM tasks t CROSS JOIN plans p ON p.id = t.plan LEFT JOIN runs r ON r.id = t.run`
 )
 
 func (row taskRow) task() api.Task {
@@ -51,18 +51,6 @@ func (row taskRow) task() api.Task {
 	return t
 }
 
-// Tasks lists every task, plan by plan in plan order, without a check's output or the body of a result.
-func (r Reader) Tasks(ctx context.Context) ([]api.Task, error) {
-	rows, err := list[taskRow](ctx, r, `SELECT `+taskColumns+`, json_remove(t.checked, '$.output') AS checked,
-		json_remove(t.result, '$.spec', '$.decisions', '$.rejected') AS result`+taskTables+` ORDER BY p.rowid, t.position, t.id`)
-	tasks := make([]api.Task, len(rows))
-	for i, row := range rows {
-		tasks[i] = row.task()
-	}
-	explainBlocked(tasks)
-	return tasks, err
-}
-
 // Task returns one task in full.
 func (r Reader) Task(ctx context.Context, id string) (api.Task, error) {
 	t, err := r.task(ctx, id)
@@ -72,7 +60,7 @@ func (r Reader) Task(ctx context.Context, id string) (api.Task, error) {
 	if err != nil || t.State != api.TaskBlocked {
 		return t, err
 	}
-	all, err := r.Tasks(ctx)
+	all, err := r.OpenTasks(ctx)
 	if i := slices.IndexFunc(all, func(other api.Task) bool { return other.ID == id }); i >= 0 {
 		t.WaitingOn, t.Reason = all[i].WaitingOn, all[i].Reason
 	}

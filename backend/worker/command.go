@@ -140,6 +140,7 @@ func (a *attempt) relayOutput() (*output, error) {
 			if err := drain(reader, patientWriter{file}); err != nil {
 				return fmt.Errorf("keep the command's %s: %w; once that is fixed, `eki retry %s`", stream, err, a.id.Run)
 			}
+			file.flush()
 			return nil
 		})
 	}
@@ -193,6 +194,13 @@ func (o *outputFile) Write(piece []byte) (int, error) {
 		o.size += int64(n)
 	}
 	return n, err
+}
+
+// flush hands the file to the drive, whose own cache the run's last commit then empties.
+func (o *outputFile) flush() {
+	if o.file != nil {
+		_ = syscall.Fsync(int(o.file.Fd())) // the output can still be read
+	}
 }
 
 func (o *outputFile) open() (err error) {

@@ -60,7 +60,7 @@ func interruption(cause string) ending {
 // Work runs one attempt. lock is the thread's lock, which the engine took for it, and orders brings its Order.
 func Work(home config.Home, run api.RunID, number int, lock, orders *os.File) error {
 	syscall.CloseOnExec(int(lock.Fd()))
-	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP) //nolint:govet // until the process ends
+	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	schema, err := proc.ShareLock(home.SchemaLock())
 	if err != nil {
 		return err

@@ -38,6 +38,9 @@ CREATE TABLE tasks (
     planned       TEXT NOT NULL DEFAULT '' -- task.md as the plan last gave it
 );
 CREATE INDEX tasks_by_plan ON tasks (plan, position);
+CREATE INDEX tasks_open ON tasks (plan) WHERE state NOT IN ('merged', 'discarded');
+CREATE INDEX tasks_over ON tasks (updated_at) WHERE state IN ('merged', 'discarded');
+CREATE INDEX tasks_waiting ON tasks (updated_at) WHERE state IN ('ready', 'question', 'failed', 'conflict');
 CREATE INDEX tasks_by_batch ON tasks (batch, state);
 
 CREATE TABLE edges (
