@@ -4,10 +4,17 @@ LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
 export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 
-.PHONY: build demo check test test-contract drill-long lint bench clean
+.PHONY: build build-darwin tools demo check test test-contract drill-long lint bench clean
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
+
+# Only shows that it links without cgo, so it skips the optimiser.
+build-darwin:
+	GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' -ldflags '$(LDFLAGS)' -o bin/eki-darwin-arm64 ./app/cmd/eki
+
+tools:
+	test/tools/install claude codex llama-server ollama gh git-lfs actionlint golangci-lint
 
 demo: build
 	go run ./test/demo bin/eki
@@ -21,8 +28,7 @@ test:
 	test/tools/install claude
 	go test -count=1 ./...
 
-test-contract:
-	test/tools/install claude codex llama-server ollama gh
+test-contract: tools
 	go test -count=1 -tags contract ./test/contract/... ./launchd
 
 drill-long:
@@ -35,7 +41,8 @@ lint:
 
 bench:
 	test/tools/install pueue
-	go test -count=1 -tags bench -run '^$$' -bench . -benchtime 1x -timeout 30m ./test/bench
+	go test -count=1 -tags bench -run '^$$' -bench . -benchtime 1x -timeout 1h ./test/bench
+	go test -count=1 -tags contract -run '^$$' -bench . -benchtime 1x ./test/contract/menu
 
 clean:
 	rm -rf bin dist
