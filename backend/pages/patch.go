@@ -31,7 +31,7 @@ func Patch(w io.Writer, name string, file io.Reader) error {
 	if len(diff.Files)+len(diff.Unshown) == 0 {
 		return fmt.Errorf("%s holds no unified diff; make one with `git diff` or `diff -u`", name)
 	}
-	diff.Colour()
+	diff.Colour(colourNow)
 	return render(w, "review.html", reviewPage{frame: reviewFrame(name, Edition{}), Diff: diff})
 }
 

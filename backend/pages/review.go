@@ -3,9 +3,16 @@ package pages
 import (
 	"fmt"
 	"io"
+	"time"
 
 	"eki/backend/api"
 	"eki/backend/pages/diffview"
+)
+
+// How long a diff is coloured for. A reader who waits for the page also waits for the browser.
+const (
+	colourNow   = 400 * time.Millisecond
+	colourAhead = 750 * time.Millisecond
 )
 
 // Review is everything on a task's page.
@@ -33,7 +40,11 @@ func (r Review) Write(w io.Writer, edition Edition) error {
 	if err != nil {
 		diff, r.Unreadable = &diffview.Diff{}, fmt.Sprintf("%v; `git diff %.10s %.10s` in %s shows it", err, r.Task.Base, r.Task.Head, r.Task.Repo)
 	}
-	diff.Colour()
+	if edition.Root == "" {
+		diff.Colour(colourAhead)
+	} else {
+		diff.Colour(colourNow)
+	}
 	return render(w, "review.html", reviewPage{reviewFrame(r.Task.ID+" · "+r.Task.Title, edition), &r, r.Runs, diff})
 }
 

@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	// Past the first alwaysColoured lines, colouring stops after colourTime, so that a long diff is not kept waiting.
+	// alwaysColoured is how many lines are coloured however long that takes.
 	alwaysColoured = 2000
-	colourTime     = 650 * time.Millisecond
 	// stuckTime ends the work on text that sends a lexer's patterns into a spin.
 	stuckTime = 10 * time.Second
 	// passageLines is about how many lines are lexed together, so that a long hunk can use every core.
@@ -29,14 +28,14 @@ type passage struct {
 	finished bool
 }
 
-// Colour adds syntax colours, starting from the top.
-func (d *Diff) Colour() {
+// Colour adds syntax colours, starting from the top, until the time is up.
+func (d *Diff) Colour(within time.Duration) {
 	start, queued := time.Now(), 0
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	passages := d.passages()
 	for _, p := range passages {
-		deadline := start.Add(colourTime)
+		deadline := start.Add(within)
 		if queued < alwaysColoured {
 			deadline = start.Add(stuckTime)
 		}

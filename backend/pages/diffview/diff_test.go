@@ -26,7 +26,7 @@ func parse(t failer, text string) *Diff {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	diff.Colour()
+	diff.Colour(0)
 	return diff
 }
 
