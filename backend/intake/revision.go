@@ -203,13 +203,13 @@ func (r *revision) spread(ctx context.Context, db store.Reader, tasks map[string
 }
 
 func (r *revision) outcome() api.ImportedPlan {
-	out := api.ImportedPlan{
+	imported := api.ImportedPlan{
 		Plan: r.plan.ID, Repo: r.plan.Repo, Format: string(r.parsed.Format), Level: string(r.parsed.Level),
 		Tasks: make([]api.PlannedTask, len(r.items)), Dropped: r.dropped, Notes: r.notes,
 	}
 	var lost []string
 	for i, it := range r.items {
-		if out.Tasks[i] = it.PlannedTask; it.Change == api.StaleTask {
+		if imported.Tasks[i] = it.PlannedTask; it.Change == api.StaleTask {
 			lost = append(lost, it.ID, it.planned.Text)
 		}
 	}
@@ -219,10 +219,10 @@ func (r *revision) outcome() api.ImportedPlan {
 		}
 	}
 	if len(lost) > 0 {
-		out.Consent = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lost, "\x00"))))
+		imported.Consent = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lost, "\x00"))))
 	}
 	for _, skip := range r.parsed.Skipped {
-		out.Skipped = append(out.Skipped, api.SkippedWork{Where: skip.At.String(), What: skip.What, Why: skip.Why})
+		imported.Skipped = append(imported.Skipped, api.SkippedWork{Where: skip.At.String(), What: skip.What, Why: skip.Why})
 	}
-	return out
+	return imported
 }

@@ -206,8 +206,8 @@ func (r *reading) complete(order []int, all []edges) {
 		}
 		slices.Sort(t.After)
 		for _, parent := range e.after {
-			if why := r.Tasks[parent].Skip; t.Skip == "" && (why == isBlocked || why == isManual || strings.HasPrefix(why, "needs ")) {
-				t.Skip = "needs " + r.units[parent].String() + ", which no agent will do"
+			if why := r.Tasks[parent].WhyNot; t.WhyNot == "" && (why == isBlocked || why == isManual || strings.HasPrefix(why, "needs ")) {
+				t.WhyNot = "needs " + r.units[parent].String() + ", which no agent will do"
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (p Plan) Match(name string, known []Known) (Import, error) {
 		for _, parent := range parents[i] {
 			entry.Parents = append(entry.Parents, ids[parent])
 		}
-		if t.Skip == "" {
+		if t.WhyNot == "" {
 			entry.Text = Brief{Title: t.Title, After: entry.Parents, Check: t.Check, MustNot: t.MustNot, Done: t.Done}.renderOwn() + sharedText
 		}
 		if written += len(entry.Text); written > maxWrittenBytes {
@@ -76,9 +76,9 @@ func (p Plan) assign(name string, known []Known) (ids, gone []string) {
 	}
 	for i, t := range p.Tasks {
 		switch k := matched[i]; {
-		case k != nil && (t.Skip == "" || k.HasWork && t.Skip == isDone):
+		case k != nil && (t.WhyNot == "" || k.HasWork && t.WhyNot == isDone):
 			ids[i], kept[k.ID] = k.ID, true
-		case t.Skip == "":
+		case t.WhyNot == "":
 			last++
 			ids[i] = fmt.Sprintf("%s-%02d", name, last)
 		}
@@ -108,7 +108,7 @@ func (p Plan) recognise(known []Known) []*Known {
 		// Open tasks choose first, so that a finished item of the same name does not take their place.
 		for _, open := range []bool{true, false} {
 			for i, t := range p.Tasks {
-				if id := identity(t.Key, t.Title); matched[i] == nil && open == (t.Skip == "") && len(waiting[id]) > 0 {
+				if id := identity(t.Key, t.Title); matched[i] == nil && open == (t.WhyNot == "") && len(waiting[id]) > 0 {
 					k := waiting[id][0]
 					matched[i], taken[k], waiting[id] = &known[k], true, waiting[id][1:]
 				}

@@ -60,7 +60,7 @@ func Parse(source Source, level Level) (Plan, error) {
 		return Plan{}, err
 	}
 	for i, u := range r.units {
-		if why := r.Tasks[i].Skip; why != "" {
+		if why := r.Tasks[i].WhyNot; why != "" {
 			r.Skipped = append(r.Skipped, Skip{u.place(), u.String(), why})
 		}
 	}
@@ -154,11 +154,11 @@ func (d *document) title(fallback string) string {
 
 // task writes out a unit. Its edges come later.
 func (r *reading) task(u *unit, shared shared) Task {
-	t := Task{At: u.place(), Key: u.name.key, Title: u.name.title, Skip: u.skip}
+	t := Task{At: u.place(), Key: u.name.key, Title: u.name.title, WhyNot: u.skip}
 	if _, words := cutBox(withoutComments(strings.TrimRight(t.Title, "# "))); words == "" { // nothing would be left of it in a heading
 		t.Title = strings.TrimSpace("Task " + t.Key)
 	}
-	if t.Skip != "" {
+	if t.WhyNot != "" {
 		return t
 	}
 	labels := slices.Concat(shared.inheritedBy(u.node), u.labels)

@@ -61,7 +61,7 @@ type Task struct {
 	Check   string
 	After   []int  // indexes into Plan.Tasks
 	Assumed bool   // After comes from the order of the file alone
-	Skip    string // why it is not to be run; empty if it is
+	WhyNot  string // why it is not to be run; empty if it is
 }
 
 // Place is a line of a file.

@@ -19,9 +19,9 @@ func (r *reading) noteProse(names directory) {
 	}
 	left := 200 // each costs a walk through the graph
 	for i, u := range r.units {
-		for line := u.node.start; line < u.node.end && r.Tasks[i].Skip == "" && left > 0; line++ {
+		for line := u.node.start; line < u.node.end && r.Tasks[i].WhyNot == "" && left > 0; line++ {
 			for _, parent := range names.mentionedIn(u.doc, line) {
-				if left--; left > 0 && parent != i && r.Tasks[parent].Skip == "" && !r.comesAfter(i, parent) && !r.comesAfter(parent, i) {
+				if left--; left > 0 && parent != i && r.Tasks[parent].WhyNot == "" && !r.comesAfter(i, parent) && !r.comesAfter(parent, i) {
 					r.note(u.doc.place(line), "this is not a label, so %s does not wait for %s; an after: line under it would see to that", u, r.units[parent])
 				}
 			}

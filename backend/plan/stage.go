@@ -91,8 +91,8 @@ func Stage(file File, decisions []Decision, drafts []Draft) ([]byte, error) {
 	if p.Format != Eki || len(p.Tasks) != len(drafts) {
 		return nil, fmt.Errorf("the %d tasks proposed were read back as %d", len(drafts), len(p.Tasks))
 	}
-	if at := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.Skip != "" }); at >= 0 {
-		return nil, fmt.Errorf("task %d would be skipped as %s; word it as work still to do", at+1, p.Tasks[at].Skip)
+	if at := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.WhyNot != "" }); at >= 0 {
+		return nil, fmt.Errorf("task %d would be skipped as %s; word it as work still to do", at+1, p.Tasks[at].WhyNot)
 	}
 	return []byte(staged), nil
 }
