@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func (a *app) attachRun(ctx context.Context, id api.RunID) error {
 	if err != nil {
 		return err
 	}
-	lock, err := proc.TryLock(session.Lock)
+	lock, err := lockSession(session.Lock)
 	if errors.Is(err, proc.ErrLocked) {
 		return fmt.Errorf("the session of run %s is in use, by a run of its thread or another terminal; try again when that has ended", id)
 	}
@@ -55,4 +56,15 @@ func (a *app) attachRun(ctx context.Context, id api.RunID) error {
 		return failed
 	}
 	return err
+}
+
+// lockSession outwaits the worker of a run that has only just ended, but not another terminal.
+func lockSession(path string) (*os.File, error) {
+	const patience, pause = 10 * time.Second, 10 * time.Millisecond
+	for began := time.Now(); ; time.Sleep(pause) {
+		lock, err := proc.TryLock(path)
+		if holder, _ := os.ReadFile(path); !errors.Is(err, proc.ErrLocked) || string(holder) == api.AttachedMark || time.Since(began) > patience {
+			return lock, err
+		}
+	}
 }
