@@ -51,7 +51,7 @@ func (d dialect) Prepare(ctx context.Context, req agentkit.Request, folder progr
 	l.set("shell_environment_policy", object{
 		"inherit": "all", "ignore_default_excludes": true, "exclude": l.user.secrets(),
 	})
-	l.disable("unbounded_connection_retries", "plugins", "apps")
+	l.disable("unbounded_connection_retries", "plugins", "apps", "shell_snapshot")
 	if d.settings.Model != "" {
 		l.add("--model=" + d.settings.Model)
 	}

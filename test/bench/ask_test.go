@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"net/http"
 	"os/exec"
@@ -84,7 +85,9 @@ func BenchmarkAskToFirstText(b *testing.B) {
 		q := setUp(b)
 		q.UseCodex()
 		reportExtra(b, 40, func() time.Duration {
-			return onTerminal(b, q.Command("codex", "exec", "--json", "--sandbox", "workspace-write", request))
+			// Hiding a folder makes Codex start its sandbox twice before the first request, so both sides hide one.
+			profile := fmt.Sprintf(`permissions.own={extends=":workspace",network={enabled=true},filesystem={%q="deny"}}`, q.EkiHome)
+			return onTerminal(b, q.Command("codex", "exec", "--json", "--enable", "network_proxy", "-c", profile, "-c", `default_permissions="own"`, request))
 		}, func() time.Duration { return onTerminal(b, q.Command("eki", "ask", request)) })
 	})
 }
