@@ -20,7 +20,8 @@ func TestEkiTacklesAPlanOnItself(t *testing.T) {
 	r.Env = append(r.Env, "GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off")
 	r.Sh("git -c safe.directory='*' clone -q " + rig.Checkout() + " .; git remote remove origin; git checkout -qB main")
 
-	r.Drain(r.WritePlan("change", rig.Does(`printf '\n// Motto is what eki promises.\nconst Motto = "ask once"\n' >>backend/api/status.go`)), "--now")
+	r.Must("tackle", "--now", r.WritePlan("change", rig.Does(`printf '\n// Motto is what eki promises.\nconst Motto = "ask once"\n' >>backend/api/status.go`)))
+	_ = r.Command("eki", "wait").Run() // the check compiles all of eki, which can outlast the rig's patience
 	r.ExpectTasks("ready")
 	review := r.Must("review", "change-01")
 	if checked := r.Task("change-01").Checked; !checked.Passed || !strings.Contains(checked.Output, "eki/test/architecture") {
