@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 // span is a run of lines, counted from 0, up to but not including end.
@@ -130,9 +130,9 @@ type outliner struct {
 
 // extent is the lines of a block, taken to reach as far as the next block or else limit.
 func (o outliner) extent(block ast.Node, limit int) span {
-	start := min(o.tree.lineAt(block.Pos()), limit)
+	start := min(o.tree.firstLine(block), limit)
 	if next := block.NextSibling(); next != nil {
-		limit = max(start, min(limit, o.tree.lineAt(next.Pos())))
+		limit = max(start, min(limit, o.tree.firstLine(next)))
 	}
 	return span{start, limit}
 }
@@ -154,14 +154,14 @@ func (o outliner) blocks(container ast.Node, owner *node) {
 			for item := block.FirstChild(); item != nil; item = item.NextSibling() {
 				o.item(item, o.extent(item, lines.end), current)
 			}
-		case *ast.Paragraph, *ast.TextBlock:
+		case *ast.Paragraph:
 			o.readLabels(block, current)
 		case *ast.CodeBlock:
-			if o.holdsOnlyLabels(block) {
+			if isFence(block) {
+				o.fence(block, lines, current)
+			} else if o.holdsOnlyLabels(block) {
 				o.readLabels(block, current)
 			}
-		case *ast.FencedCodeBlock:
-			o.fence(block, lines, current)
 		case *ast.HTMLBlock:
 			closed := strings.Contains(strings.Join(o.lines[lines.start:lines.end], "\n"), "-->")
 			o.literals = append(o.literals, literal{span: lines, isComment: true, unclosed: !closed, within: current})
@@ -183,8 +183,7 @@ func (o outliner) isProseOverRule(heading *ast.Heading, current *node) bool {
 // prose is each line of a block, without its bullet or indent, by line number.
 func (o outliner) prose(block ast.Node) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for i := range block.Lines().Len() {
-			at := block.Lines().At(i)
+		for _, at := range o.tree.segments(block) {
 			if !yield(o.tree.lineAt(at.Start), strings.TrimSpace(o.tree.source[at.Start:at.Stop])) {
 				return
 			}
@@ -211,7 +210,7 @@ func (o outliner) heading(block *ast.Heading, line int, current *node) *node {
 	}
 	n := &node{span: span{line, len(o.lines)}, body: line + 1, level: block.Level, parent: current}
 	if o.isUnderlined(block) {
-		n.body = min(n.body+block.Lines().Len(), n.end)
+		n.body = min(n.body+len(block.Source()), n.end)
 	}
 	n.box, n.text = cutBox(o.words(block))
 	current.children = append(current.children, n)
@@ -220,7 +219,7 @@ func (o outliner) heading(block *ast.Heading, line int, current *node) *node {
 
 func (o outliner) item(block ast.Node, lines span, parent *node) {
 	n := &node{span: lines, body: min(lines.start+1, lines.end), parent: parent}
-	if first := block.FirstChild(); first != nil && !first.IsRaw() {
+	if first := block.FirstChild(); first != nil && first.Kind() != ast.KindCodeBlock && first.Kind() != ast.KindHTMLBlock {
 		n.box, n.text = cutBox(o.words(first))
 	}
 	if whole := parent.wholeOf(n); whole != nil {
@@ -242,7 +241,7 @@ func (n *node) wholeOf(part *node) *node {
 	return nil
 }
 
-func (o outliner) fence(block *ast.FencedCodeBlock, lines span, within *node) {
+func (o outliner) fence(block *ast.CodeBlock, lines span, within *node) {
 	inside := o.insideFence(block)
 	language := strings.TrimLeft(o.lines[inside.start-1], " \t`~")
 	o.literals = append(o.literals, literal{
@@ -251,11 +250,11 @@ func (o outliner) fence(block *ast.FencedCodeBlock, lines span, within *node) {
 }
 
 // insideFence is the lines between a fence's opening and its closing line.
-func (o outliner) insideFence(block *ast.FencedCodeBlock) span {
-	start := o.tree.lineAt(block.Pos()) + 1
+func (o outliner) insideFence(block *ast.CodeBlock) span {
+	start := o.tree.firstLine(block) + 1
 	end := start
-	if n := block.Lines().Len(); n > 0 {
-		end = o.tree.lineAt(block.Lines().At(n-1).Start) + 1
+	if lines := o.tree.segments(block); len(lines) > 0 {
+		end = o.tree.lineAt(lines[len(lines)-1].Start) + 1
 	}
 	for end < len(o.lines) && isBlank(o.lines[end]) {
 		end++

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 type labelKind int
@@ -81,8 +81,8 @@ func (o outliner) readLabels(block ast.Node, within *node) bool {
 	if len(o.labels) == before {
 		return false
 	}
-	last := &o.labels[len(o.labels)-1]
-	if last.value == "" && last.end-1 == o.tree.lineAt(block.Lines().At(block.Lines().Len()-1).Start) {
+	last, lines := &o.labels[len(o.labels)-1], o.tree.segments(block)
+	if last.value == "" && last.end-1 == o.tree.lineAt(lines[len(lines)-1].Start) {
 		o.continueLabel(last, block.NextSibling())
 	}
 	return true
@@ -100,7 +100,7 @@ func isQuoted(block ast.Node) bool {
 // readQuote takes the labels from a quote, which holds no tasks.
 func (o outliner) readQuote(block ast.Node, within *node) {
 	for inner := block.FirstChild(); inner != nil; inner = inner.NextSibling() {
-		if inner.Kind() == ast.KindParagraph || inner.Kind() == ast.KindTextBlock {
+		if inner.Kind() == ast.KindParagraph {
 			o.readLabels(inner, within)
 		}
 		o.readQuote(inner, within)
@@ -162,8 +162,8 @@ func (l *label) continuesOn(line string) bool {
 func (o outliner) continueLabel(l *label, next ast.Node) {
 	var parts []string
 	switch next := next.(type) {
-	case *ast.FencedCodeBlock:
-		if l.kind != checkLabel {
+	case *ast.CodeBlock:
+		if l.kind != checkLabel || !isFence(next) {
 			return
 		}
 		inside := o.insideFence(next)

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -49,6 +49,33 @@ type markdown struct {
 
 func (m markdown) lineAt(offset int) int { return sort.SearchInts(m.starts, offset+1) - 1 }
 
+// firstLine is the line on which a block opens.
+func (m markdown) firstLine(block ast.Node) int {
+	if paragraph, ok := block.(*ast.Paragraph); ok { // goldmark gives one of a single line no position
+		return m.lineAt(paragraph.Source()[0].Start)
+	}
+	return m.lineAt(block.Pos())
+}
+
+// segments is where each line of a block's own text lies, less the line that closes a fence or a longer comment.
+func (m markdown) segments(block ast.Node) []text.Segment {
+	switch block := block.(type) {
+	case *ast.CodeBlock:
+		return block.Value.Segments()
+	case *ast.HTMLBlock:
+		lines := block.Value.Segments()
+		if last := len(lines) - 1; last > 0 && strings.Contains(m.source[lines[last].Start:lines[last].Stop], "-->") {
+			return lines[:last]
+		}
+		return lines
+	case ast.BlockNode:
+		return block.Source()
+	}
+	return nil
+}
+
+func isFence(block *ast.CodeBlock) bool { return block.CodeBlockKind == ast.CodeBlockKindFenced }
+
 // parseMarkdown builds the block tree. Inline markup is left as text: nothing here needs it,
 // and it is where Markdown parsers go quadratic.
 func parseMarkdown(name string, lines []string) (markdown, error) {
@@ -68,18 +95,18 @@ func parseMarkdown(name string, lines []string) (markdown, error) {
 		source.WriteByte('\n')
 	}
 	tooDeep := -1
-	m.root = parser.NewParser(parser.WithBlockParsers(
+	m.root = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
-		util.Prioritized(shallow{parser.NewListParser(), &tooDeep}, 300),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewListParser(), &tooDeep}, 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized(shallow{parser.NewBlockquoteParser(), &tooDeep}, 800),
-		util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser(), &tooDeep}, 800),
+		util.Prioritized[parser.BlockParser](commentsOnly{parser.NewHTMLBlockParser()}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
-	)).Parse(text.NewReader(source.Bytes()))
+	)).Parse(source.Bytes())
 	if tooDeep >= 0 {
 		return m, Place{name, tooDeep + 1}.errorf("lists or quotes are nested more than %d deep; flatten them", maxDepth)
 	}
