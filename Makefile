@@ -41,8 +41,9 @@ lint:
 
 bench:
 	test/tools/install pueue
-	go test -count=1 -tags bench -run '^$$' -bench . -benchtime 1x -timeout 1h ./test/bench
-	go test -count=1 -tags contract -run '^$$' -bench . -benchtime 1x ./test/contract/menu
+	go test -count=1 -tags bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 1h ./test/bench
+	go test -count=1 -tags contract -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/contract/menu ./test/contract/pages -p 1
+	go test -count=1 -run '^$$' -bench '$(or $(BENCH),Decision)' ./backend/route
 
 clean:
 	rm -rf bin dist

@@ -65,6 +65,22 @@ and keeps the work alive through any crash or restart.`,
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.parsed = true },
 	}
+	// The commands that scripts call in loops do not wait for the others to be built.
+	quick := map[string]func() *cobra.Command{"ask": a.askCommand, "run": a.runCommand, "runs": a.runsCommand}
+	if len(args) > 0 && quick[args[0]] != nil {
+		root.AddCommand(quick[args[0]]())
+	} else {
+		a.addCommands(root)
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if err != nil && !a.parsed {
+		return fmt.Errorf("%w\nUsage: %s\n`%s --help` has examples", err, cmd.UseLine(), cmd.CommandPath())
+	}
+	return err
+}
+
+func (a *app) addCommands(root *cobra.Command) {
 	addGroup(root, "Ask and run",
 		a.askCommand(),
 		a.runCommand(),
@@ -108,12 +124,6 @@ and keeps the work alive through any crash or restart.`,
 		a.engineCommand(),
 		a.serviceCommand(),
 	)
-	root.SetArgs(args)
-	cmd, err := root.ExecuteC()
-	if err != nil && !a.parsed {
-		return fmt.Errorf("%w\nUsage: %s\n`%s --help` has examples", err, cmd.UseLine(), cmd.CommandPath())
-	}
-	return err
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -24,8 +24,8 @@ type user struct {
 	board, last string
 }
 
-// newUser first gives the store a history of this many runs, with 100 events each and a task for every hundredth.
-func newUser(b *testing.B, history int) *user {
+// newUser first gives the store a history of so many runs, with 100 events each, and merged tasks.
+func newUser(b *testing.B, runs, tasks int) *user {
 	u := &user{queue: startEki(b)}
 	u.UseClaude(rig.Unconfined)
 	u.UseServer("local")
@@ -35,7 +35,7 @@ func newUser(b *testing.B, history int) *user {
 	u.Must("promote", "--merge", "--yes")
 	u.Must("ask", "--to", "local", "model: say Hello.")
 	u.Must("run", "true")
-	u.addHistory(history)
+	u.addHistory(runs, tasks)
 
 	u.Drain(u.WritePlan("new", rig.Does("touch a"), rig.Does("touch b"), "after: 1\n\n"+rig.Does("touch c")), "--now")
 	for range 40 {
@@ -49,9 +49,8 @@ func newUser(b *testing.B, history int) *user {
 }
 
 // addHistory copies runs 1 to 3, which are a task's, an ask and a command, and the task.
-func (u *user) addHistory(runs int) {
+func (u *user) addHistory(runs, tasks int) {
 	u.alterStore(func(s seeder) {
-		tasks := runs / 100
 		s.copyRuns(1, tasks)
 		s.copyRuns(2, runs/2)
 		s.copyRuns(3, runs/2-tasks)
@@ -66,7 +65,7 @@ type seeder struct{ *sqlx.DB }
 
 // alterStore changes the database under the engine, which holds no state of its own.
 func (q *queue) alterStore(change func(seeder)) {
-	db := sqlx.MustOpen("sqlite", q.EkiHome.Database()+"?_pragma=busy_timeout(60000)")
+	db := sqlx.MustOpen("sqlite", q.EkiHome.Database()+"?_pragma=busy_timeout(60000)&_pragma=synchronous(OFF)")
 	defer db.Close()
 	change(seeder{db})
 	db.MustExec("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -100,12 +99,16 @@ func (s seeder) copyRuns(original, count int) {
 	s.copy("requests", fmt.Sprint("run = ", original), count, "run", id)
 }
 
-// BenchmarkYear times everyday work with 100,000 runs, 10 million events and 1,000 tasks stored, and with none of them.
+// BenchmarkYear times everyday work with 100,000 runs, 10 million events and 1,000 tasks stored, and with just enough to fill the same lists.
 func BenchmarkYear(b *testing.B) {
-	users := []*user{newUser(b, 0), newUser(b, 100_000)}
+	users := []*user{newUser(b, 60, 25), newUser(b, 100_000, 1000)}
 	compare := func(name string, do func(*user)) {
 		b.Run(name, func(b *testing.B) {
-			times := interleave(21, users, func(u *user) time.Duration {
+			rounds := 21
+			if name == "command/doctor" { // it reads the whole database
+				rounds = 3
+			}
+			times := interleave(rounds, users, func(u *user) time.Duration {
 				began := time.Now()
 				do(u)
 				return time.Since(began)
