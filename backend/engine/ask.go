@@ -106,7 +106,7 @@ func (e *Engine) readAsk(ctx context.Context, p *pass, sub api.Submission) (draf
 	demand.Intent = route.Classify(reading)
 	d.run.Demand.V = demand
 	d.run.Checkout, d.run.Branch = e.workplace(ctx, d.run.Dir, sub.Env)
-	return d, d.takeEnv(sub.Env)
+	return d, nil
 }
 
 // lastInThread returns the run that a request follows, or nil if it starts a thread.
