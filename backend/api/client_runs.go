@@ -2,7 +2,7 @@ package api
 
 import (
 	"context"
-	"crypto/rand"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"time"
@@ -13,7 +13,7 @@ type Empty struct{}
 
 // newToken starts with the time, so that the index of tokens grows at one end.
 func newToken() string {
-	return strconv.FormatInt(time.Now().UnixMilli(), 36) + rand.Text()[:12]
+	return strconv.FormatInt(time.Now().UnixMilli(), 36) + strconv.FormatUint(rand.Uint64(), 36)
 }
 
 // Submit queues a run. It returns only after the commit.

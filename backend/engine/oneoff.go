@@ -22,8 +22,11 @@ func wantsBranch(sub api.Submission, d draft) bool {
 	if sub.Branch != nil {
 		return *sub.Branch
 	}
+	if !sub.Background || d.run.Checkout == "" || d.run.Demand.V.Intent.Kind != api.CodeKind {
+		return false
+	}
 	_, inRepo := git.Locate(d.run.Checkout)
-	return sub.Background && d.run.Checkout != "" && inRepo && d.run.Demand.V.Intent.Kind == api.CodeKind
+	return inRepo
 }
 
 // submitOneOff queues an ask as a task of its own.

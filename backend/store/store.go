@@ -51,12 +51,14 @@ type Tx struct {
 
 // Open opens a database that Prepare has made ready. It never creates one.
 func Open(home config.Home) (*Store, error) {
+	_, _ = sqlite.Fdatasync(true) // as durable, and quicker; macOS has none
 	dsn := url.URL{Scheme: "file", Path: home.Database(), RawQuery: url.Values{
 		"mode":                 {"rw"},
 		"_txlock":              {"immediate"},
 		"_time_integer_format": {"unix_milli"},
 		"_inttotime":           {"true"},
-		"_pragma":              {"busy_timeout(10000)", "fullfsync(1)", "journal_size_limit(8388608)"},
+		// A short log is soon written over, which flushes more quickly than one that grows.
+		"_pragma": {"busy_timeout(10000)", "fullfsync(1)", "wal_autocheckpoint(256)", "journal_size_limit(8388608)"},
 	}.Encode()}
 	connector, err := sqlite.NewConnector(dsn.String())
 	if err != nil {
