@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -89,17 +88,15 @@ func stopProcess(holder proc.Identity) bool {
 	return true
 }
 
-// work is `eki worker RUN ATTEMPT STAMP LOCK`, which only the engine calls, with the thread's lock as file 3 and its order on file 4.
+// work is `eki worker STAMP`, which only the engine calls, with a line to it as file 3.
 func (a *app) work(args []string) error {
-	if len(args) != 4 {
+	line, err := proc.OpenLine(3)
+	if err != nil || len(args) != 1 {
 		return errors.New("workers are started by the engine; see `eki --help`")
 	}
-	id, idErr := api.ParseRunID(args[0])
-	attempt, attemptErr := strconv.Atoi(args[1])
-	binary, binaryErr := engine.OwnBinary()
-	if err := errors.Join(idErr, attemptErr, binaryErr); err != nil || binary.Stamp != args[2] {
+	if binary, err := engine.OwnBinary(); err != nil || binary.Stamp != args[0] {
 		// A new eki was installed just now; its own engine will start the run.
 		return err
 	}
-	return worker.Work(config.Home(os.Getenv("EKI_HOME")), id, attempt, os.NewFile(3, args[3]), os.NewFile(4, "orders"))
+	return worker.Work(config.Home(os.Getenv("EKI_HOME")), line)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"eki/backend/api"
@@ -36,6 +37,9 @@ type Engine struct {
 	upgrade     upgrade
 	wake        chan struct{}
 	resting     *time.Timer
+
+	starting sync.Mutex // held by whoever is filling slots
+	standby  atomic.Pointer[recruit]
 
 	mu      sync.Mutex
 	watched map[api.RunID]bool // threads whose lock somebody else holds

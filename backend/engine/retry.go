@@ -28,12 +28,16 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	if run.State == api.Running {
 		return api.Receipt{}, api.Refuse("run %s is running; `eki cancel %[1]s` stops it", run.ID)
 	}
-	d, err := e.redraft(ctx, run, retry)
+	p, err := e.settings()
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	d, err := e.redraft(ctx, p, run, retry)
 	if err != nil {
 		return api.Receipt{}, err
 	}
 	if run.State == api.Done {
-		return e.enqueue(ctx, d)
+		return e.enqueue(ctx, p, d)
 	}
 	err = e.withSecrets(d.secrets, func(name string) (bool, error) {
 		_, err := e.changeLatest(ctx, run.ID, func(tx *store.Tx, now *store.Run) error {
@@ -59,12 +63,8 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 	return api.Receipt{ID: run.ID, Withheld: d.request.Withheld}, err
 }
 
-func (e *Engine) redraft(ctx context.Context, run store.Run, retry api.Retry) (draft, error) {
-	p, err := e.settings()
-	if err != nil {
-		return draft{}, err
-	}
-	d := draft{run: run.Successor()}
+func (e *Engine) redraft(ctx context.Context, p *pass, run store.Run, retry api.Retry) (d draft, err error) {
+	d = draft{run: run.Successor()}
 	d.run.Token = retry.Token
 	if d.request, err = e.Store.Request(ctx, run.ID); err != nil {
 		return d, err

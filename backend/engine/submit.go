@@ -10,7 +10,6 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/environ"
-	"eki/backend/proc"
 	"eki/backend/store"
 )
 
@@ -42,7 +41,7 @@ func (e *Engine) Submit(ctx context.Context, sub api.Submission) (api.Receipt, e
 	if wantsBranch(sub, d) {
 		return e.submitOneOff(ctx, p, sub, d)
 	}
-	return e.enqueue(ctx, d)
+	return e.enqueue(ctx, p, d)
 }
 
 // settings refuses a request while the config is broken.
@@ -54,21 +53,13 @@ func (e *Engine) settings() (p *pass, err error) {
 	return p, nil
 }
 
-func (e *Engine) enqueue(ctx context.Context, d draft) (api.Receipt, error) {
+func (e *Engine) enqueue(ctx context.Context, p *pass, d draft) (api.Receipt, error) {
 	receipt := api.Receipt{Withheld: d.request.Withheld, Notes: d.notes}
 	err := e.withSecrets(d.secrets, func(name string) (used bool, err error) {
 		d.run.Secrets = name
-		err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
-			if receipt.ID, err = tx.RunWithToken(ctx, d.run.Token); err != nil || receipt.ID != 0 {
-				return err
-			}
-			err = tx.Enqueue(ctx, &d.run, d.request)
-			receipt.ID, used = d.run.ID, true
-			return err
-		})
-		return used, err
+		receipt.ID, err = e.insert(ctx, p, &d)
+		return receipt.ID == d.run.ID, err
 	})
-	proc.KillPoint("inserted")
 	return receipt, err
 }
 

@@ -17,7 +17,7 @@ func Lend(path string, fd int) (offer io.Closer, err error) {
 	go func() {
 		defer listener.Close()
 		if conn, err := listener.AcceptUnix(); err == nil {
-			_, _, _ = conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(fd), nil) // the borrower reports a failure
+			_ = SendFile(conn, fd) // the borrower reports a failure
 			conn.Close()
 		}
 	}()
@@ -32,6 +32,17 @@ func Borrow(path string) (fd int, err error) {
 		return 0, err
 	}
 	defer conn.Close()
+	return ReceiveFile(conn)
+}
+
+// SendFile gives the other end a copy of an open file. A lock on it holds while it is on its way.
+func SendFile(conn *net.UnixConn, fd int) error {
+	_, _, err := conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(fd), nil)
+	return err
+}
+
+// ReceiveFile takes what SendFile sent.
+func ReceiveFile(conn *net.UnixConn) (fd int, err error) {
 	control := make([]byte, syscall.CmsgSpace(4))
 	_, size, _, _, err := conn.ReadMsgUnix(make([]byte, 1), control)
 	if messages, _ := syscall.ParseSocketControlMessage(control[:max(size, 0)]); len(messages) == 1 {
@@ -40,4 +51,35 @@ func Borrow(path string) (fd int, err error) {
 		}
 	}
 	return 0, errors.Join(errors.New("no file was lent"), err)
+}
+
+// Line makes a connection to a child that is about to start, and the file to give it.
+func Line() (ours *net.UnixConn, theirs *os.File, err error) {
+	// macOS cannot make a socket and keep it from other children in one step.
+	syscall.ForkLock.RLock()
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(ends[0])
+		syscall.CloseOnExec(ends[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	theirs = os.NewFile(uintptr(ends[1]), "line")
+	if ours, err = OpenLine(ends[0]); err != nil {
+		theirs.Close()
+	}
+	return ours, theirs, err
+}
+
+// OpenLine takes over one end of a Line.
+func OpenLine(fd int) (*net.UnixConn, error) {
+	file := os.NewFile(uintptr(fd), "line")
+	defer file.Close()
+	conn, err := net.FileConn(file)
+	if line, ok := conn.(*net.UnixConn); ok {
+		return line, nil
+	}
+	return nil, errors.Join(errors.New("no line was given"), err)
 }

@@ -50,9 +50,9 @@ func (r Reader) Running(ctx context.Context) ([]Live, error) {
 		FROM runs WHERE state = 'running'`)
 }
 
-// RunningIn returns the running run of a thread, or zero.
-func (r Reader) RunningIn(ctx context.Context, thread api.RunID) (api.RunID, error) {
-	return get[api.RunID](ctx, r, `SELECT coalesce((SELECT id FROM runs WHERE state = 'running' AND thread = ?), 0)`, thread)
+// RunningIn returns the running run of a thread, if it has one.
+func (r Reader) RunningIn(ctx context.Context, thread api.RunID) ([]Run, error) {
+	return list[Run](ctx, r, `SELECT * FROM runs WHERE state = 'running' AND thread = ?`, thread)
 }
 
 // Ahead returns the unfinished ask that comes before a run in its thread, or zero.

@@ -2,39 +2,55 @@ package worker
 
 import (
 	"encoding/json"
-	"io"
+	"net"
 	"os"
 
+	"eki/backend/api"
+	"eki/backend/proc"
 	"eki/backend/store"
 )
 
-// Order lets a worker begin. The engine sends it once the claim is on disk, which it writes while the worker starts up.
+// Order tells a waiting worker which attempt is its own. The engine sends it once the claim is committed.
 type Order struct {
+	Attempt store.Attempt
+	Lock    string // the path of the thread's lock, which travels with the order
 	// All that a plain command needs, so that it starts without the database. Other workers read their run there.
 	Command *commandOrder
 }
 
 type commandOrder struct {
-	Engine       int // its process id
-	Dir, Secrets string
-	Strikes      int
-	Env          []string
-	Request      store.Request
+	Engine              int // its process id
+	Dir, Secrets, Input string
+	Strikes             int
+	Words, Env          []string
+	Umask               *int
 }
 
-// CommandOrder is the order for a plain command.
-func CommandOrder(run store.Run, request store.Request) Order {
-	return Order{&commandOrder{os.Getpid(), run.Dir, run.Secrets, run.Strikes, request.Env, request}}
+// NewOrder is the order for a run that has just been claimed. Only a plain command's request is read.
+func NewOrder(run store.Run, request store.Request) Order {
+	order := Order{Attempt: store.Attempt{Run: run.ID, Number: run.Attempt}}
+	if run.Type == api.CommandRun {
+		order.Command = &commandOrder{os.Getpid(), run.Dir, run.Secrets, request.Input, run.Strikes, request.Command, request.Env, request.Umask}
+	}
+	return order
 }
 
-// Send hands the order over. If that fails the worker never begins, which its journal shows.
-func (o Order) Send(to io.WriteCloser) {
-	_ = json.NewEncoder(to).Encode(o)
-	to.Close()
+// Send hands over the order and the lock, and closes both. If that fails the worker never begins, which its journal shows.
+func (o Order) Send(line *net.UnixConn, lock *os.File) {
+	defer line.Close()
+	defer lock.Close()
+	o.Lock = lock.Name()
+	if proc.SendFile(line, int(lock.Fd())) == nil {
+		_ = json.NewEncoder(line).Encode(o)
+	}
 }
 
-func receiveOrder(from io.ReadCloser) (order Order, ok bool) {
-	defer from.Close()
-	err := json.NewDecoder(from).Decode(&order)
-	return order, err == nil
+// awaitOrder gives no lock if the engine hangs up instead.
+func awaitOrder(line *net.UnixConn) (order Order, lock *os.File) {
+	defer line.Close()
+	fd, err := proc.ReceiveFile(line)
+	if err != nil || json.NewDecoder(line).Decode(&order) != nil {
+		return order, nil
+	}
+	return order, os.NewFile(uintptr(fd), order.Lock)
 }

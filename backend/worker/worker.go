@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
 	"slices"
@@ -57,10 +58,10 @@ func interruption(cause string) ending {
 	}
 }
 
-// Work runs one attempt. lock is the thread's lock, which the engine took for it, and orders brings its Order.
-func Work(home config.Home, run api.RunID, number int, lock, orders *os.File) error {
-	syscall.CloseOnExec(int(lock.Fd()))
+// Work waits on the engine's line for an Order, and runs that one attempt.
+func Work(home config.Home, line *net.UnixConn) error {
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() { line.Close() })
 	schema, err := proc.ShareLock(home.SchemaLock())
 	if err != nil {
 		return err
@@ -71,11 +72,11 @@ func Work(home config.Home, run api.RunID, number int, lock, orders *os.File) er
 		return err
 	}
 	db.OnChange = nudger(home)
-	order, ok := receiveOrder(orders)
-	if !ok {
-		return nil // the engine died, and the next one starts the run
+	order, lock := awaitOrder(line)
+	if lock == nil {
+		return nil // it is not needed, or the engine died and the next one starts the run
 	}
-	a := &attempt{home: home, store: db, id: store.Attempt{Run: run, Number: number}, journal: &journal{file: lock}, began: time.Now()}
+	a := &attempt{home: home, store: db, id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
 	if err := a.begin(ctx, order); err != nil {
 		return err
 	}
@@ -85,18 +86,17 @@ func Work(home config.Home, run api.RunID, number int, lock, orders *os.File) er
 	if err == nil && (!a.journal.Whole || os.Getppid() != order.Command.Engine) {
 		err = a.update(ctx, end)
 	}
-	if errors.Is(err, store.ErrStale) {
-		return nil
+	if err != nil && !errors.Is(err, store.ErrStale) {
+		return err
 	}
-	return err
+	return lock.Close() // the engine then need not wait for this process to be taken apart
 }
 
 func (a *attempt) begin(ctx context.Context, order Order) (err error) {
 	if command := order.Command; command != nil {
 		a.run.ID, a.run.Type = a.id.Run, api.CommandRun
 		a.run.Dir, a.run.Secrets, a.run.Strikes = command.Dir, command.Secrets, command.Strikes
-		a.request = command.Request
-		a.request.Env = command.Env
+		a.request = store.Request{Command: command.Words, Env: command.Env, Input: command.Input, Umask: command.Umask}
 	} else if a.run, err = a.store.Run(ctx, a.id.Run); err == nil {
 		a.request, err = a.store.Request(ctx, a.id.Run)
 	}
