@@ -38,7 +38,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		return nil
 	}
 	if run.Type == api.CommandRun || run.OnlyChecks() || run.Turn.V != nil {
-		return e.start(ctx, p, run, func(*store.Run) {})
+		return e.start(ctx, p, run, e.Store.Write, func(*store.Run) {})
 	}
 	env, err := e.Store.Env(ctx, run.ID)
 	if err != nil {
@@ -88,7 +88,12 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 		}
 		return errNotYet
 	}
-	return e.start(ctx, p, run, func(run *store.Run) {
+	// After a power cut, a program that has begun must not be taken for one that has not. A server is simply asked again.
+	commit := e.Store.WriteLightly
+	if target.Type.IsProgram() {
+		commit = e.Store.Write
+	}
+	return e.start(ctx, p, run, commit, func(run *store.Run) {
 		run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, needsCheckout(*run, target)
 		run.Log(api.RouteEvent, choice.Why)
 		e.lines.leave(run.ID)

@@ -38,9 +38,16 @@ func (e *Engine) takeWorker() (*recruit, error) {
 	return e.spawn()
 }
 
-// replace puts a new worker on standby for one that has ended: work comes in bursts, and starting up is most of a short job.
+// replace follows a worker's end: work comes in bursts, and starting up is most of a short job.
 func (e *Engine) replace(ended *recruit) {
-	if !ended.able() || e.standby.Load() != nil {
+	if ended.able() {
+		e.standBy()
+	}
+}
+
+// standBy has a worker ready for a run that is expected.
+func (e *Engine) standBy() {
+	if e.standby.Load() != nil {
 		return
 	}
 	next, err := e.spawn()

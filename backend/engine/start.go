@@ -56,8 +56,10 @@ func (e *Engine) release(l *launch, run store.Run, request store.Request) {
 	e.watch(run.Thread, l)
 }
 
-// start claims a queued run for a worker. The claim is durable, because what has begun must not be taken for what has not.
-func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, prepare func(*store.Run)) error {
+type commit func(context.Context, func(*store.Tx) error) error
+
+// start claims a queued run for a worker.
+func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, commit commit, prepare func(*store.Run)) error {
 	l, err := e.reserve(seen.Thread)
 	if errors.Is(err, proc.ErrLocked) {
 		e.watch(seen.Thread, nil)
@@ -74,7 +76,7 @@ func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, prepare fun
 	proc.KillPoint("spawned")
 	var run store.Run
 	var request store.Request
-	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+	err = commit(ctx, func(tx *store.Tx) error {
 		run, err = updateQueued(ctx, tx, seen, func(run *store.Run) error {
 			err := l.claim(run)
 			prepare(run)

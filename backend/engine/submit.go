@@ -33,6 +33,9 @@ func (e *Engine) Submit(ctx context.Context, sub api.Submission) (api.Receipt, e
 	if len(sub.Command) > 0 {
 		d, err = draftCommand(sub)
 	} else {
+		if !sub.Background {
+			go e.standBy() // it starts up while the request is routed and stored
+		}
 		d, err = e.draftAsk(ctx, p, sub)
 	}
 	if err != nil {
