@@ -86,9 +86,13 @@ func (a *app) withJSON(cmd *cobra.Command) *cobra.Command {
 }
 
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out.Raw)
-	encoder.SetEscapeHTML(false)
+	if raw, ok := value.(json.RawMessage); ok && !a.out.IsTerminal {
+		_, err := a.out.Raw.Write(raw)
+		return err
+	}
 	if !a.out.IsTerminal {
+		encoder := json.NewEncoder(a.out.Raw)
+		encoder.SetEscapeHTML(false)
 		return encoder.Encode(value)
 	}
 	// JSON leaves some control characters unescaped.

@@ -29,7 +29,7 @@ func (a *app) runsCommand() *cobra.Command {
 			if !a.json {
 				return a.listRuns(ctx, limit)
 			}
-			runs, err := a.client.Runs(ctx, api.RunFilter{Limit: limit, Answers: true})
+			runs, err := a.client.RunsAsJSON(ctx, api.RunFilter{Limit: limit, Answers: true})
 			if err != nil {
 				return err
 			}
@@ -49,13 +49,12 @@ func (a *app) listRuns(ctx context.Context, limit int) error {
 		a.note(`no runs yet; try: eki ask "what does this project do?"`)
 		return nil
 	}
-	listed, now, plain, dim := strings.Count(listing.Lines, "\n"), time.Now(), term.Plain.Of, term.Dim.Of
+	listed, ago, plain, dim := strings.Count(listing.Lines, "\n"), ages(time.Now()), term.Plain.Of, term.Dim.Of
 	rows := make([][]term.Styled, 0, 1+listed+len(listing.Waiting))
 	rows = append(rows, []term.Styled{dim("RUN"), dim("STATE"), dim("PROVIDER"), dim("ASKED"), dim("TOOK"), dim("REQUEST")})
 	for run := range listing.Runs() {
-		asked := humanize.RelTime(run.CreatedAt, now, "ago", "from now")
 		rows = append(rows, []term.Styled{
-			plain(run.ID.String()), stateLabel(run.State), plain(run.Provider), plain(asked), plain(duration(*run)), plain(run.Title),
+			plain(run.ID.String()), stateLabel(run.State), plain(run.Provider), plain(ago(run.CreatedAt)), plain(duration(*run)), plain(run.Title),
 		})
 		if run.Waiting != "" {
 			rows = append(rows, []term.Styled{{}, dim("waiting: " + run.Waiting)})
@@ -66,6 +65,23 @@ func (a *app) listRuns(ctx context.Context, limit int) error {
 		a.note("`eki runs --all` lists the older ones too")
 	}
 	return nil
+}
+
+// ages words how long ago each time was. Neighbours in a list mostly share their words, which are slow to make.
+func ages(now time.Time) func(time.Time) string {
+	words, last := "", time.Duration(0)
+	return func(at time.Time) string {
+		age := now.Sub(at).Truncate(time.Second)
+		for _, unit := range []time.Duration{time.Minute, time.Hour, 24 * time.Hour} {
+			if age >= unit {
+				age = age.Truncate(unit)
+			}
+		}
+		if words == "" || age != last {
+			words, last = humanize.RelTime(at, now, "ago", "from now"), age
+		}
+		return words
+	}
 }
 
 func heading(titles ...string) (row []any) {

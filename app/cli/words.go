@@ -41,10 +41,11 @@ func duration(run api.Run) string {
 	if run.StartedAt == nil || run.State == api.Queued {
 		return ""
 	}
-	elapsed := time.Since(*run.StartedAt)
-	if run.EndedAt != nil {
-		elapsed = run.EndedAt.Sub(*run.StartedAt)
+	end := run.EndedAt
+	if end == nil {
+		end = new(time.Now())
 	}
+	elapsed := end.Sub(*run.StartedAt)
 	if elapsed < 10*time.Second {
 		return strconv.FormatFloat(max(elapsed, 0).Seconds(), 'f', 1, 64) + "s"
 	}

@@ -53,21 +53,28 @@ type unreachableError struct{ error }
 func (unreachableError) Is(target error) bool { return target == ErrUnreachable }
 
 // call sends in as JSON and decodes the reply.
-func call[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {
-	var err error
+func call[Out any](ctx context.Context, c *Client, method, path string, in any) (out Out, err error) {
+	reply, err := c.fetch(ctx, method, path, in)
+	if err == nil {
+		err = json.Unmarshal(reply, &out)
+	}
+	return out, err
+}
+
+// fetch returns a whole reply as it came.
+func (c *Client) fetch(ctx context.Context, method, path string, in any) (reply []byte, err error) {
 	for range maxResends {
-		var out Out
 		var resp *http.Response
 		if resp, err = c.open(ctx, method, path, in); err != nil {
-			return out, err
+			return nil, err
 		}
-		err = json.NewDecoder(resp.Body).Decode(&out)
+		reply, err = io.ReadAll(resp.Body)
 		resp.Body.Close()
 		if err == nil {
-			return out, nil
+			return reply, nil
 		}
 	}
-	return *new(Out), fmt.Errorf("read the engine's reply: %w", err)
+	return nil, fmt.Errorf("read the engine's reply: %w", err)
 }
 
 // open returns a successful response, waiting out an engine that is restarting or upgrading.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -30,6 +31,11 @@ func (c *Client) Route(ctx context.Context, sub Submission) (Route, error) {
 // Runs lists runs, newest first.
 func (c *Client) Runs(ctx context.Context, filter RunFilter) ([]Run, error) {
 	return call[[]Run](ctx, c, http.MethodGet, "/runs", filter)
+}
+
+// RunsAsJSON is Runs for a caller that only passes them on.
+func (c *Client) RunsAsJSON(ctx context.Context, filter RunFilter) (json.RawMessage, error) {
+	return c.fetch(ctx, http.MethodGet, "/runs", filter)
 }
 
 // Run returns one run in full.

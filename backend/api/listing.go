@@ -1,7 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"io"
 	"iter"
 	"net/http"
 	"strconv"
@@ -13,13 +16,26 @@ import (
 type Listing struct {
 	// A run a line, newest first, with tabs between id, state, created, started, ended, provider and title.
 	// Times are Unix milliseconds, or 0.
-	Lines   string           `json:"lines"`
-	Waiting map[RunID]string `json:"waiting"`
+	Lines   string
+	Waiting map[RunID]string
+}
+
+// Send writes Waiting as a line of JSON, and then the lines as they are.
+func (l Listing) Send(w io.Writer) {
+	_ = json.NewEncoder(w).Encode(l.Waiting) // a client that has left needs no reply
+	_, _ = io.WriteString(w, l.Lines)
 }
 
 // Listing lists the newest runs, or all of them if limit is 0.
-func (c *Client) Listing(ctx context.Context, limit int) (Listing, error) {
-	return call[Listing](ctx, c, http.MethodGet, "/listing", limit)
+func (c *Client) Listing(ctx context.Context, limit int) (l Listing, err error) {
+	reply, err := c.fetch(ctx, http.MethodGet, "/listing", limit)
+	if err != nil {
+		return l, err
+	}
+	waiting, lines, _ := bytes.Cut(reply, []byte("\n"))
+	l.Lines = string(lines)
+	err = json.Unmarshal(waiting, &l.Waiting)
+	return l, err
 }
 
 // Runs gives each run with only those fields. The value is reused.

@@ -112,5 +112,12 @@ func reply(w http.ResponseWriter, out any, err error) {
 		w.WriteHeader(refusal.Status)
 		out = api.Error{Message: err.Error()}
 	}
-	_ = json.NewEncoder(w).Encode(out) // a client that has left needs no reply
+	if listing, ok := out.(api.Listing); ok {
+		w.Header().Set("Content-Type", "text/plain")
+		listing.Send(w)
+		return
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(out) // a client that has left needs no reply
 }

@@ -61,9 +61,9 @@ func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
 
 // Lines lists the newest runs, or all of them if limit is 0, as api.Listing has them.
 func (r Reader) Lines(ctx context.Context, limit int) (string, error) {
-	return get[string](ctx, r, `SELECT coalesce(group_concat(printf(?, id, state, created_at, started_at, ended_at, provider,
-		replace(title, char(10), ' ')), ''), '')
-		FROM (SELECT * FROM runs ORDER BY id DESC LIMIT ?)`, "%d\t%s\t%d\t%d\t%d\t%s\t%s\n", cmp.Or(limit, -1))
+	return get[string](ctx, r, `SELECT coalesce(group_concat(line, char(10)) || char(10), '') FROM (
+		SELECT concat_ws(char(9), id, state, created_at, ifnull(started_at, 0), ifnull(ended_at, 0), provider, replace(title, char(10), ' ')) AS line
+		FROM runs ORDER BY id DESC LIMIT ?)`, cmp.Or(limit, -1))
 }
 
 // Thread returns the asks of a conversation, oldest first.
