@@ -4,8 +4,6 @@ package bench
 
 import (
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -45,12 +43,7 @@ func newDesk(b *testing.B, tasks ...stack.Task) desk {
 func (d desk) time(step string) time.Duration {
 	began := time.Now()
 	if page, isPage := strings.CutPrefix(step, "/"); isPage {
-		response, err := http.Get(d.board + page)
-		d.Check(err)
-		defer response.Body.Close()
-		if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
-			d.T.Fatal(step, response.Status, err)
-		}
+		fetchPage(d.Rig, d.board+page)
 	} else {
 		d.Sh("exec >/dev/null; " + step)
 	}

@@ -5,8 +5,8 @@ package bench
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"net/http"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,7 +21,9 @@ import (
 // user has a day's work in a store: runs, a chat, and three tasks to review.
 type user struct {
 	*queue
-	board, last string
+	stopwatch
+	board string
+	last  string // the id that a command last printed
 }
 
 // newUser first gives the store a history of so many runs, with 100 events each, and merged tasks.
@@ -43,8 +45,9 @@ func newUser(b *testing.B, runs, tasks int) *user {
 		u.last = u.Must("run", "-d", "seq", "100")
 	}
 	u.Must("wait")
-	u.Must("accept", "new-02")
 	_, u.board = u.Web()
+	u.Env = append(u.Env, "EDITOR=true")
+	u.timeRoutes(&u.stopwatch)
 	return u
 }
 
@@ -99,47 +102,23 @@ func (s seeder) copyRuns(original, count int) {
 	s.copy("requests", fmt.Sprint("run = ", original), count, "run", id)
 }
 
-// BenchmarkYear times everyday work with 100,000 runs, 10 million events and 1,000 tasks stored, and with just enough to fill the same lists.
+// BenchmarkYear times every command, route and page with 100,000 runs, 10 million events and 1,000 tasks stored,
+// and with just enough to fill the same lists.
 func BenchmarkYear(b *testing.B) {
-	users := []*user{newUser(b, 60, 25), newUser(b, 100_000, 1000)}
-	compare := func(name string, do func(*user)) {
+	small, year := newUser(b, 60, 25), newUser(b, 100_000, 1000)
+	for round := range 11 {
+		for _, u := range []*user{small, year} {
+			for step := range strings.Lines(day) {
+				u.do(round, strings.TrimSpace(step))
+			}
+		}
+	}
+	small.checkAllWereTimed()
+	for _, name := range slices.Sorted(maps.Keys(small.times)) {
 		b.Run(name, func(b *testing.B) {
-			rounds := 21
-			if name == "command/doctor" { // it reads the whole database
-				rounds = 3
-			}
-			times := interleave(rounds, users, func(u *user) time.Duration {
-				began := time.Now()
-				do(u)
-				return time.Since(began)
-			})
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(milliseconds(times[0]), "small-ms")
-			b.ReportMetric(float64(times[1])/float64(times[0]), "year/small")
-		})
-	}
-	for _, line := range []string{
-		"runs", "runs --json", "show RUN", "follow RUN", "wait", "status", "route hello", "resume", "tasks", "show new-01", "review new-01",
-		"decompose new.md", "tackle new.md", "promote --merge --dry-run", "sync", "clean --dry-run", "doctor", "run true", "ask --to local hello",
-	} {
-		compare("command/"+line, func(u *user) {
-			if said, err := u.Command("eki", strings.Fields(strings.Replace(line, "RUN", u.last, 1))...).CombinedOutput(); err != nil {
-				b.Errorf("eki %s: %v\n%s", line, err, said)
-			}
-		})
-	}
-	compare("socket/overview", func(u *user) {
-		_, err := u.Client().Overview(b.Context(), api.Glance{Env: u.Environ()})
-		u.Check(err)
-	})
-	for _, page := range []string{"", "task/new-01", "run/RUN"} {
-		compare("page/"+cmp.Or(page, "board"), func(u *user) {
-			resp, err := http.Get(u.board + strings.Replace(page, "RUN", u.last, 1))
-			u.Check(err)
-			defer resp.Body.Close()
-			if _, err := io.Copy(io.Discard, resp.Body); err != nil || resp.StatusCode != http.StatusOK {
-				b.Error(resp.Status, err)
-			}
+			b.ReportMetric(milliseconds(median(small.times[name])), "small-ms")
+			b.ReportMetric(float64(median(year.times[name]))/float64(median(small.times[name])), "year/small")
 		})
 	}
 }
