@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,24 +17,40 @@ import (
 )
 
 // pause lets the last job end. It spans pueue's 300 ms tick, so that measurements do not fall into step with that.
-func pause() { time.Sleep(20*time.Millisecond + rand.N(300*time.Millisecond)) }
+func pause() {
+	time.Sleep(rand.N(300 * time.Millisecond))
+	syscall.Sync() // or one contender's flush would pay for what another has written
+	time.Sleep(20 * time.Millisecond)
+}
+
+// rest is long enough for an engine to send away its standby worker and give back its memory.
+func rest() { time.Sleep(4 * time.Second) }
 
 func BenchmarkEnqueueToStart(b *testing.B) {
 	queues := contenders(b)
-	report(b, queues, interleave(60, queues, func(q *queue) time.Duration {
+	toStart := func(q *queue) time.Duration {
 		pause()
 		started, add := q.started(), q.command(q.add, q.marker()...)
 		began := time.Now()
 		q.Check(add.Run())
 		return (<-started).Sub(began)
-	}))
+	}
+	b.Run("busy", func(b *testing.B) { report(b, queues, interleave(60, queues, toStart)) })
+	b.Run("rested", func(b *testing.B) {
+		report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
+			if q.name == "eki" {
+				rest()
+			}
+			return toStart(q)
+		}))
+	})
 }
 
 // BenchmarkDrain times 200 jobs from the first enqueue to the last start, each round on fresh daemons.
 func BenchmarkDrain(b *testing.B) {
 	var queues []*queue
 	walls, cpus := map[string][]time.Duration{}, map[string][]time.Duration{}
-	for range 3 {
+	for range 5 {
 		queues = contenders(b)
 		for _, q := range queues {
 			wall, cpu := q.drain(200)
@@ -50,14 +67,16 @@ func BenchmarkDrain(b *testing.B) {
 
 // drain's processor time is that of the clients, the daemon and all that the daemon started.
 func (q *queue) drain(jobs int) (wall, cpu time.Duration) {
+	var adds []*exec.Cmd
+	for range jobs - 1 {
+		adds = append(adds, q.command(q.add, "true"))
+	}
+	adds = append(adds, q.command(q.add, q.marker()...))
+	pause()
 	started, began := q.started(), time.Now()
-	for job := range jobs {
-		args := []string{"true"}
-		if job == jobs-1 {
-			args = q.marker()
-		}
-		_, used := q.run(q.add, args...)
-		cpu += used
+	for _, add := range adds {
+		q.Check(add.Run())
+		cpu += processorTime(add.ProcessState)
 	}
 	wall = (<-started).Sub(began)
 	q.run(q.all)

@@ -5,6 +5,7 @@ package bench
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,8 +30,14 @@ type queue struct {
 	fifo                   string
 }
 
+// eki and pueue both store each job's environment, so its size matters.
+var variables = flag.Int("variables", 40, "how many variables the user's shell has, besides the nine that tests need")
+
 func newQueue(b *testing.B, name string) *queue {
 	q := &queue{Rig: rig.New(b), name: name}
+	for i := range *variables {
+		q.Env = append(q.Env, fmt.Sprintf("SHELL_VARIABLE_%02d=/opt/homebrew/opt/package-%[1]d/share", i))
+	}
 	q.fifo = q.Path("fifo")
 	q.Check(syscall.Mkfifo(q.fifo, 0o600))
 	return q
