@@ -40,8 +40,9 @@ func (o Order) Send(line *net.UnixConn, lock *os.File) {
 	defer line.Close()
 	defer lock.Close()
 	o.Lock = lock.Name()
-	if proc.SendFile(line, int(lock.Fd())) == nil {
-		_ = json.NewEncoder(line).Encode(o)
+	if proc.SendFile(line, int(lock.Fd())) == nil && json.NewEncoder(line).Encode(o) == nil {
+		// Until the worker hangs up: macOS can spoil a file that is closed while it is on its way.
+		_, _ = line.Read(make([]byte, 1))
 	}
 }
 
