@@ -123,9 +123,11 @@ func (e *Engine) Listing(ctx context.Context, limit int) (listing api.Listing, e
 	return listing, err
 }
 
-// waiting says what each queued run waits for.
+// waiting says what each run that waits is waiting for.
 func (e *Engine) waiting(ctx context.Context, filter api.RunFilter) (map[api.RunID]string, error) {
-	filter.States = []api.State{api.Queued}
+	if filter.States = []api.State{api.Queued}; store.DiskFull(e.Home) {
+		filter.States = append(filter.States, api.Running)
+	}
 	runs, err := e.Runs(ctx, filter)
 	waiting := make(map[api.RunID]string, len(runs))
 	for _, run := range runs {

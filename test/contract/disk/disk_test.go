@@ -31,6 +31,9 @@ func TestAFullDiskHoldsACommandAndLosesNoOutput(t *testing.T) {
 
 	r.Kill(r.Engine())
 	r.AwaitRun(id, waitsForSpace)
+	if table := r.Must("runs"); !strings.Contains(table, "waiting: free disk space") {
+		t.Errorf("the runs are\n%s", table)
+	}
 	// The log may have room for a few commits more.
 	acknowledged := []string{"wait"}
 	r.Await("a request to be refused", func() bool {
