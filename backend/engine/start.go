@@ -56,6 +56,7 @@ func (e *Engine) release(l *launch, run store.Run, request store.Request) {
 	e.watch(run.Thread, l)
 }
 
+// commit is Write or WriteLightly.
 type commit func(context.Context, func(*store.Tx) error) error
 
 // start claims a queued run for a worker.

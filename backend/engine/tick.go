@@ -80,7 +80,7 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 	if problem = errors.Join(problem, e.Outdated(ctx)); errors.Is(problem, ErrReplaced) {
 		return 0, ErrReplaced
 	} else if problem != nil {
-		return recheck, nil //nolint:nilerr // each waiting run reports it
+		return recheck, nil // each waiting run reports it
 	}
 
 	again = recheck

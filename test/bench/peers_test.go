@@ -96,8 +96,7 @@ func BenchmarkHistory(b *testing.B) {
 	enqueue := func(b *testing.B) {
 		report(b, queues, interleave(40, queues, func(q *queue) time.Duration {
 			pause()
-			wall, _ := q.run(q.add, "true")
-			return wall
+			return q.run(q.add, "true")
 		}))
 	}
 	b.Run("enqueue/fresh", enqueue)
@@ -106,8 +105,7 @@ func BenchmarkHistory(b *testing.B) {
 	}
 	b.Run("list/1000", func(b *testing.B) {
 		report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
-			wall, _ := q.run(q.list)
-			return wall
+			return q.run(q.list)
 		}))
 	})
 	b.Run("enqueue/1000", enqueue)
@@ -156,8 +154,8 @@ func BenchmarkLineToFollower(b *testing.B) {
 func BenchmarkRelayOneGigabyte(b *testing.B) {
 	q := startEki(b)
 	const produce = "yes 'a line of output, of an ordinary length' | head -c 1000000000"
-	direct, _ := q.run([]string{"sh", "-c", produce + " | tee copy | cat"})
-	relayed, _ := q.run([]string{"sh", "-c", `eki run sh -c "$0"'; cp /proc/$PPID/status status' | cat`, produce})
+	direct := q.run([]string{"sh", "-c", produce + " | tee copy | cat"})
+	relayed := q.run([]string{"sh", "-c", `eki run sh -c "$0"'; cp /proc/$PPID/status status' | cat`, produce})
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(relayed)/float64(direct), "eki/tee")
 	var peak float64

@@ -88,12 +88,12 @@ func (q *queue) command(words []string, args ...string) *exec.Cmd {
 	return q.Command(words[0], slices.Concat(words[1:], args)...)
 }
 
-// run takes a command line to its end, and returns how long that took and the processor time that it used.
-func (q *queue) run(words []string, args ...string) (wall, cpu time.Duration) {
+// run takes a command line to its end, and returns how long that took.
+func (q *queue) run(words []string, args ...string) time.Duration {
 	cmd := q.command(words, args...)
 	began := time.Now()
 	q.Check(cmd.Run())
-	return time.Since(began), processorTime(cmd.ProcessState)
+	return time.Since(began)
 }
 
 func processorTime(state *os.ProcessState) time.Duration {
