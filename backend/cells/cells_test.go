@@ -3,6 +3,7 @@ package cells
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -38,6 +39,32 @@ func TestWrapFitsEveryLineAndLosesOnlySpaces(t *testing.T) {
 
 func TestStripKeepsOnlyTheText(t *testing.T) {
 	if got := Strip("\x1b[1;31mred\x1b[m \x1b]8;;http://x\x1b\\link\x1b]8;;\a \x1b(Bé\r\n"); got != "red link é\r\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSequencesThatAreNeverClosedTakeNoLongerThanText(t *testing.T) {
+	for _, opener := range []string{"]", "P", "X", "^", "_"} {
+		plain := strings.Repeat(opener, 1<<18)
+		text := strings.Repeat("\x1b"+opener, len(plain))
+		same := make(chan bool, 1)
+		go func() {
+			same <- Strip(text) == plain && Width(text) == len(plain) &&
+				Truncate(text, 8, "…") == Truncate(plain, 8, "…") && Wrap(text, 8) == Wrap(plain, 8)
+		}()
+		select {
+		case ok := <-same:
+			if !ok {
+				t.Errorf("ESC %s was not taken for the text %[1]s", opener)
+			}
+		case <-time.After(20 * time.Second):
+			t.Fatalf("a line of ESC %s takes too long", opener)
+		}
+	}
+}
+
+func TestTruncateKeepsTheStyleAndItsEnd(t *testing.T) {
+	if got := Truncate("\x1b[1m日本語の文章\x1b[m", 6, "…"); got != "\x1b[1m日本…\x1b[m" {
 		t.Errorf("got %q", got)
 	}
 }
