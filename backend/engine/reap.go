@@ -68,6 +68,9 @@ func (e *Engine) reap(ctx context.Context, thread api.RunID, own *launch) error 
 		return err
 	}
 	defer lock.Close()
+	if info, err := lock.Stat(); own != nil && err == nil && info.Size() == 0 {
+		own.worker.able() // this is not the lock with its journal, which has been deleted, so only its exit tells
+	}
 	running, err := e.Store.RunningIn(ctx, thread)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -20,6 +21,17 @@ func TestCommandThatWasClaimedButNotStoredRunsOnce(t *testing.T) {
 	}
 	if runs := rig.JSON[[]api.Run](d.Rig, "runs"); len(runs) != 1 {
 		t.Errorf("the runs are %+v", runs)
+	}
+	d.checkAftermath()
+}
+
+func TestLockDeletedBeforeItsWorkerBeginsInterruptsNothing(t *testing.T) {
+	d := newDrill(t)
+	client, release := d.stopAt("claimed", "run", "echo", "whole")
+	d.Check(os.Remove(d.EkiHome.ThreadLock(1)))
+	release()
+	if result := client.Finish(); result != (rig.Result{Stdout: "whole\n"}) {
+		t.Errorf("the client got %+v", result)
 	}
 	d.checkAftermath()
 }
