@@ -30,6 +30,7 @@ func TestReviewShowsTheNextTaskWhole(t *testing.T) {
 	s.Says(0, "review", "Nothing more to review", "4 tasks accepted")
 	s.Equal(s.Must("review", "--json"), "null")
 	s.Says(1, "review nope", "there is no task")
+	s.Says(1, "discard ..", "not the id of a task")
 }
 
 func TestEscapeSequencesStayText(t *testing.T) {
