@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/cells"
 )
 
 func showHeadline(out *term.Stream, p api.ImportedPlan) {
@@ -33,7 +34,7 @@ func showPlan(out *term.Stream, p api.ImportedPlan) {
 		if isRevision {
 			row = append(row, changeLabel(t))
 		}
-		rows = append(rows, append(row, cells.Truncate(t.Title, 56, "…"), term.Dim.Of(plannedFacts(t))))
+		rows = append(rows, append(row, ansi.Truncate(t.Title, 56, "…"), term.Dim.Of(plannedFacts(t))))
 	}
 	out.Table(rows)
 	for _, t := range withChange(p.Tasks, api.ContestedTask) {

@@ -9,9 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/cells"
 	"eki/backend/git"
 	"eki/backend/pages/diffview"
 )
@@ -130,7 +131,7 @@ func (r *reviewer) page(lines []string, choices []choice) (string, error) {
 		lines = r.printRows(lines, rows)
 		prompt := r.prompt(choices, len(lines))
 		key, err := term.ReadKey(fresh, func() { fmt.Fprint(r.out.Raw, prompt) })
-		fmt.Fprint(r.out.Raw, term.EraseLine)
+		fmt.Fprint(r.out.Raw, "\r"+ansi.EraseLineRight)
 		if err != nil {
 			return "", err
 		}
@@ -162,7 +163,7 @@ func (r *reviewer) printRows(lines []string, rows int) []string {
 	n := 0
 	for ; n < len(lines) && (rows > 0 || n == len(lines)-1 && lines[n] == ""); n++ {
 		if rows--; r.out.Width > 0 {
-			rows -= max(cells.Width(lines[n])-1, 0) / r.out.Width
+			rows -= max(ansi.StringWidth(lines[n])-1, 0) / r.out.Width
 		}
 	}
 	r.printLines(lines[:n])
@@ -179,11 +180,11 @@ func (r *reviewer) prompt(choices []choice, unseen int) string {
 		keys = append(keys, r.out.Sprintf("%s %s", inverse.Of(choice.key), choice.name))
 	}
 	prompt := strings.Join(keys, "  ") + " "
-	if cells.Width(prompt) >= r.out.Width {
+	if ansi.StringWidth(prompt) >= r.out.Width {
 		prompt = strings.Join(keys, " ") + " "
 	}
 	if r.out.Width > 0 {
-		prompt = cells.Truncate(prompt, r.out.Width-1, "")
+		prompt = ansi.Truncate(prompt, r.out.Width-1, "")
 	}
 	return prompt
 }

@@ -5,9 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/cells"
 	"eki/backend/git"
 	"eki/backend/pages/diffview"
 )
@@ -34,7 +35,7 @@ func (s *sheet) add(format string, args ...any) {
 func (s *sheet) field(label string, value term.Styled) {
 	text := strings.TrimSpace(term.Clean(value.Text))
 	if s.out.Width > 2*labelWidth {
-		text = cells.Wrap(text, min(s.out.Width, proseWidth)-labelWidth)
+		text = ansi.Wrap(text, min(s.out.Width, proseWidth)-labelWidth, "")
 	}
 	for line := range strings.Lines(text) {
 		s.add("%s%s", term.Dim.Of(fmt.Sprintf("%-*s", labelWidth, label)), value.Style.Of(strings.TrimSuffix(line, "\n")))

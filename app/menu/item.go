@@ -5,10 +5,11 @@ package menu
 import (
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"eki/app/term"
 	"eki/assets/icons"
 	"eki/backend/api"
-	"eki/backend/cells"
 )
 
 // Menu is everything in the menu bar. Items has the same length and the same separators every time,
@@ -66,7 +67,7 @@ const maxLabelWidth = 72
 
 // line makes any text fit for a label.
 func line(text string) string {
-	return cells.Truncate(term.OneLine(text), maxLabelWidth, "…")
+	return ansi.Truncate(term.OneLine(text), maxLabelWidth, "…")
 }
 
 func button(label string, v verb) Item { return Item{Label: label, Action: Action{verb: v}} }

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/ncruces/zenity"
 
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/cells"
 	"eki/backend/config"
 	"eki/backend/git"
 )
@@ -96,7 +96,7 @@ func describePlan(plan api.ImportedPlan, commands config.Repository, budget conf
 	for _, skipped := range plan.Skipped {
 		lines = append(lines, line(fmt.Sprintf("Skipped (%s): %s", skipped.Why, skipped.What)))
 	}
-	return cells.Wrap(term.Clean(strings.Join(append(lines, plan.Notes...), "\n")), messageWidth)
+	return ansi.Hardwrap(term.Clean(strings.Join(append(lines, plan.Notes...), "\n")), messageWidth, true)
 }
 
 func confirm(ctx context.Context, proposal string) error {

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"strings"
 
-	"eki/backend/cells"
+	"github.com/charmbracelet/x/ansi"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s *Stream) appendLine(line []byte, row []Styled, widths []int) []byte {
 	for i, cell := range row {
 		text, width := cellText(cell.Text)
 		if i == len(row)-1 && s.Width > 0 {
-			text = cells.Truncate(text, max(s.Width-column, minLastColumn), "…")
+			text = ansi.Truncate(text, max(s.Width-column, minLastColumn), "…")
 		}
 		if text != "" {
 			line = append(line, strings.Repeat(" ", column-used)...)
@@ -71,5 +71,5 @@ func cellText(text string) (_ string, width int) {
 	if text = Clean(text); strings.ContainsAny(text, "\n\t") { // else it keeps its indent
 		text = OneLine(text)
 	}
-	return text, cells.Width(text)
+	return text, ansi.StringWidth(text)
 }

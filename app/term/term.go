@@ -9,9 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
-
-	"eki/backend/cells"
 )
 
 // Style is a look that terminals can give text.
@@ -27,9 +26,6 @@ const (
 	Yellow Style = "33"
 	Cyan   Style = "36"
 )
-
-// EraseLine takes the cursor back to the start of an empty line.
-const EraseLine = "\r\x1b[K"
 
 // Styled is text with a look, which a Stream drops where there should be no colour.
 type Styled struct {
@@ -113,7 +109,7 @@ func Clean(text string) string {
 	// A line at a time, so that a sequence that is never closed cannot swallow the rest.
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = strings.Join(strings.FieldsFunc(cells.Strip(line), unsafe), "")
+		lines[i] = strings.Join(strings.FieldsFunc(ansi.Strip(line), unsafe), "")
 	}
 	return strings.Join(lines, "\n")
 }

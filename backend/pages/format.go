@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
-	"eki/backend/cells"
 	"eki/backend/route"
 )
 
@@ -18,7 +18,7 @@ func formatters() template.FuncMap {
 		"prose":   prose,
 		"phrase":  phrase,
 		"count":   count,
-		"plain":   cells.Strip,
+		"plain":   ansi.Strip,
 		"comma":   humanize.Comma,
 		"base":    filepath.Base,
 		"short":   func(commit string) string { return commit[:min(len(commit), 10)] },

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"eki/backend/api"
-	"eki/backend/cells"
 )
 
 // Sizes in pixels.
@@ -67,7 +68,7 @@ type layout struct {
 func layOut(plan string, nodes []*node) graph {
 	l := layout{nodes: map[string]*node{}, children: map[string][]*node{}, nextRow: map[int]int{}}
 	for _, n := range nodes {
-		l.nodes[n.ID], n.Label = n, cells.Truncate(n.Title, nodeLetters, "…")
+		l.nodes[n.ID], n.Label = n, ansi.Truncate(n.Title, nodeLetters, "…")
 		for _, parent := range n.After {
 			l.children[parent] = append(l.children[parent], n)
 		}

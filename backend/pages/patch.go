@@ -5,10 +5,10 @@ import (
 	"io"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"eki/backend/cells"
 	"eki/backend/pages/diffview"
 )
 
@@ -39,7 +39,7 @@ func Patch(w io.Writer, name string, file io.Reader) error {
 // a lost last newline. Carriage returns on only some lines are part of the change.
 func asWritten(text string) string {
 	if strings.HasPrefix(text, "\x1b[") {
-		text = cells.Strip(text)
+		text = ansi.Strip(text)
 	}
 	if strings.Count(text, "\r\n") == strings.Count(text, "\n") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")

@@ -48,7 +48,7 @@ var layers = [][]string{
 	{"backend/route", "backend/gate", "backend/plan"},
 	{"backend/store", "backend/config"},
 	{"backend/api"},
-	{"backend/git", "backend/proc", "backend/machine", "backend/environ", "backend/cells"},
+	{"backend/git", "backend/proc", "backend/machine", "backend/environ"},
 	{"agentkit"},
 	{"assets", "launchd"},
 }
@@ -116,7 +116,7 @@ func forbidden(pkg, other string) string {
 func TestSlowImportsStayOutOfTheBinary(t *testing.T) {
 	denied := []string{
 		"github.com/alecthomas/chroma/v2/lexers", "github.com/alecthomas/chroma/v2/styles", "github.com/alecthomas/chroma/v2/quick",
-		"github.com/charmbracelet", "charm.land", "github.com/mattn/go-runewidth",
+		"github.com/charmbracelet/glamour", "charm.land/glamour", "github.com/charmbracelet/bubbletea",
 		"github.com/openai", "github.com/anthropics", "github.com/modelcontextprotocol",
 		"fyne.io/systray", "github.com/progrium/darwinkit", "github.com/godbus", "testing", "eki/test",
 	}

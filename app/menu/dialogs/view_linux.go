@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/ncruces/zenity"
 
 	"eki/app/menu"
 	"eki/app/menu/quickask"
-	"eki/backend/cells"
 )
 
 // view shows the panel as dialogs in turn: the question, then the answer as it arrives.
@@ -120,14 +120,14 @@ func prompt(s quickask.Screen) string {
 		lines := strings.Split(strings.TrimSpace(s.Clipboard), "\n")
 		shown := lines[:min(len(lines), previewLines)]
 		for i := range shown {
-			shown[i] = cells.Truncate(shown[i], previewWidth, "…")
+			shown[i] = ansi.Truncate(shown[i], previewWidth, "…")
 		}
 		if left := len(lines) - len(shown); left > 0 {
 			shown = append(shown, fmt.Sprintf("[and %d more lines]", left))
 		}
 		text = strings.Join(shown, "\n") + "\n\n" + text
 	}
-	text = strings.TrimSpace(cells.Wrap(s.Problem, previewWidth) + "\n\n" + text)
+	text = strings.TrimSpace(ansi.Wrap(s.Problem, previewWidth, "") + "\n\n" + text)
 	// zenity reads backslash escapes in this label.
 	return strings.ReplaceAll(text, `\`, `\\`)
 }
