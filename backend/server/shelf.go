@@ -16,7 +16,7 @@ import (
 	"eki/backend/review"
 )
 
-// shelfRest keeps a burst of changes from costing a look at the tasks each, and that look from delaying a reply.
+// shelfRest keeps a burst of changes from costing a look at the tasks each.
 const shelfRest = 100 * time.Millisecond
 
 // shelf keeps reviews/ holding a page for each task that waits for the user, and for no other.
@@ -39,12 +39,12 @@ func keepShelf(ctx context.Context, e *engine.Engine) {
 		if err := s.update(ctx); err != nil && ctx.Err() == nil {
 			slog.Error("update the review pages", "error", err)
 		}
+		time.Sleep(shelfRest)
 		select {
 		case <-ctx.Done():
 			return
 		case <-changes.C:
 		}
-		time.Sleep(shelfRest)
 	}
 }
 
