@@ -123,9 +123,6 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*h
 		return resp, err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode == http.StatusTemporaryRedirect { // to the path without an id such as "" or ".."
-		return nil, NotFound("that is not the id of a task; `eki tasks` lists them")
-	}
 	refusal := &Error{Status: resp.StatusCode}
 	if json.NewDecoder(resp.Body).Decode(refusal) != nil {
 		refusal.Message = "the engine does not know this request (" + resp.Status + "); `eki engine stop` makes way for this version"

@@ -3,16 +3,15 @@ package api
 import (
 	"context"
 	"net/http"
-	"net/url"
 )
 
 func (c *Client) onTask(ctx context.Context, id, action string, in any) (Progress, error) {
-	return call[Progress](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/"+action, in)
+	return callTask[Progress](ctx, c, http.MethodPost, id, "/"+action, in)
 }
 
 // Review returns a task's review, and changes nothing.
 func (c *Client) Review(ctx context.Context, id string, since Since) (Review, error) {
-	return call[Review](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id)+"/review", since)
+	return callTask[Review](ctx, c, http.MethodGet, id, "/review", since)
 }
 
 // Refresh records hand fixes, restacks a task and its ancestors, and queues their checks.

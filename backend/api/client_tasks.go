@@ -6,6 +6,14 @@ import (
 	"net/url"
 )
 
+// callTask is call for a route below one task.
+func callTask[Out any](ctx context.Context, c *Client, method, id, rest string, in any) (out Out, err error) {
+	if id == "" || id == "." || id == ".." { // each would name another path
+		return out, NotFound("that is not the id of a task; `eki tasks` lists them")
+	}
+	return call[Out](ctx, c, method, "/tasks/"+url.PathEscape(id)+rest, in)
+}
+
 // Tasks lists every task, plan by plan in plan order. It leaves out each check's output and all of a result
 // but its summary and question.
 func (c *Client) Tasks(ctx context.Context) ([]Task, error) {
@@ -25,7 +33,7 @@ func (c *Client) RecentTasks(ctx context.Context, latest int) (RecentTasks, erro
 
 // Task returns one task in full.
 func (c *Client) Task(ctx context.Context, id string) (Task, error) {
-	return call[Task](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id), Empty{})
+	return callTask[Task](ctx, c, http.MethodGet, id, "", Empty{})
 }
 
 // Tackle asks for drafts to be started, and for held tasks to go on.
@@ -59,18 +67,18 @@ type Answer struct {
 // AnswerTask resumes a task that stopped with a question.
 func (c *Client) AnswerTask(ctx context.Context, id string, answer Answer) (Task, error) {
 	answer.Token = newToken()
-	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/answer", answer)
+	return callTask[Task](ctx, c, http.MethodPost, id, "/answer", answer)
 }
 
 // RetryTask gives a task another attempt, or releases it if it is held.
 func (c *Client) RetryTask(ctx context.Context, id string, retry Retry) (Task, error) {
 	retry.Token = newToken()
-	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/retry", retry)
+	return callTask[Task](ctx, c, http.MethodPost, id, "/retry", retry)
 }
 
 // CancelTask takes a task out of the queue, and returns it once it has stopped.
 func (c *Client) CancelTask(ctx context.Context, id string) (Task, error) {
-	return call[Task](ctx, c, http.MethodPost, "/tasks/"+url.PathEscape(id)+"/cancel", Empty{})
+	return callTask[Task](ctx, c, http.MethodPost, id, "/cancel", Empty{})
 }
 
 // Events returns the events that a run has had so far.
