@@ -2,6 +2,7 @@ package api
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -114,11 +115,11 @@ func (c *Client) open(ctx context.Context, method, path string, in any) (*http.R
 }
 
 func (c *Client) send(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, "http://eki"+path, nil)
+	req, err := http.NewRequestWithContext(ctx, method, "http://eki"+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	resp, err := c.roundTrip(req, body)
+	resp, err := c.roundTrip(req)
 	if err != nil || resp.StatusCode == http.StatusOK {
 		return resp, err
 	}
@@ -131,14 +132,13 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*h
 }
 
 // roundTrip gives each request its own connection. That is cheap on a Unix socket, and http.Transport's goroutines are not.
-func (c *Client) roundTrip(req *http.Request, body []byte) (*http.Response, error) {
+func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 	conn, err := c.dial(req.Context())
 	if err != nil {
 		return nil, unreachableError{err}
 	}
 	stop := context.AfterFunc(req.Context(), func() { conn.Close() })
-	head := fmt.Appendf(nil, "%s %s HTTP/1.1\r\nHost: eki\r\nContent-Length: %d\r\n\r\n", req.Method, req.URL.RequestURI(), len(body))
-	_, _ = (&net.Buffers{head, body}).WriteTo(conn) // a refusal can come before the whole request is sent
+	_ = req.Write(conn) // a refusal can come before the whole request is sent
 	resp, err := http.ReadResponse(bufio.NewReader(conn), req)
 	if err != nil {
 		stop()
