@@ -29,7 +29,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"POST /windows":          serve(e.ReadWindows),
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),
-		"GET /listing":           serve(e.Listing),
+		"GET /listing":           serveListing(e),
 		"GET /runs/{id}":         serveRun(withoutBody(e.Detail)),
 		"GET /runs/{id}/events":  serveEvents(e),
 		"POST /runs/{id}/cancel": serveRun(withoutBody(e.Cancel)),
@@ -48,6 +48,23 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 func setPaused(e *engine.Engine) func(context.Context, bool) (api.Empty, error) {
 	return func(ctx context.Context, paused bool) (api.Empty, error) {
 		return api.Empty{}, e.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetPaused(ctx, paused) })
+	}
+}
+
+// serveListing replies in text, which is quicker to read than JSON.
+func serveListing(e *engine.Engine) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var listing api.Listing
+		limit, err := decode[int](w, r)
+		if err == nil {
+			listing, err = e.Listing(r.Context(), limit)
+		}
+		if err != nil {
+			reply(w, nil, err)
+			return
+		}
+		w.Header().Set("Content-Type", "text/plain")
+		listing.Send(w)
 	}
 }
 
@@ -111,11 +128,6 @@ func reply(w http.ResponseWriter, out any, err error) {
 		}
 		w.WriteHeader(refusal.Status)
 		out = api.Error{Message: err.Error()}
-	}
-	if listing, ok := out.(api.Listing); ok {
-		w.Header().Set("Content-Type", "text/plain")
-		listing.Send(w)
-		return
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
