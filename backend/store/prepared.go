@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql/driver"
 	"strings"
+
+	"modernc.org/sqlite"
 )
 
 // preparer opens connections that compile each query once. database/sql's own statements cannot do that
@@ -30,6 +32,7 @@ type preparedConn struct {
 }
 
 func (p preparer) Connect(ctx context.Context) (driver.Conn, error) {
+	_, _ = sqlite.Fdatasync(true) // as durable, and quicker; macOS has none
 	conn, err := p.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err

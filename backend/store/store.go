@@ -51,7 +51,6 @@ type Tx struct {
 
 // Open opens a database that Prepare has made ready. It never creates one.
 func Open(home config.Home) (*Store, error) {
-	_, _ = sqlite.Fdatasync(true) // as durable, and quicker; macOS has none
 	dsn := url.URL{Scheme: "file", Path: home.Database(), RawQuery: url.Values{
 		"mode":                 {"rw"},
 		"_txlock":              {"immediate"},
