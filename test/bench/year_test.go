@@ -42,7 +42,7 @@ func newUser(b *testing.B, runs, tasks int) *user {
 	u.Drain(u.WritePlan("new", rig.Does("touch a"), rig.Does("touch b"), "after: 1\n\n"+rig.Does("touch c")), "--now")
 	for range 40 {
 		u.Must("ask", "--to", "local", "model: say Hello.")
-		u.last = u.Must("run", "-d", "seq", "100")
+		u.Must("run", "-d", "seq", "100")
 	}
 	u.Must("wait")
 	_, u.board = u.Web()
