@@ -12,7 +12,7 @@ SYSTEM ?= $(shell uname -s)
 
 menu: build
 ifeq ($(SYSTEM),Darwin)
-	CGO_ENABLED=1 MACOSX_DEPLOYMENT_TARGET=12.0 go build $(DARWINKIT_FLAG) -ldflags '$(LDFLAGS)' -o bin/eki-menu ./app/cmd/eki-menu
+	CGO_ENABLED=1 MACOSX_DEPLOYMENT_TARGET=13.0 go build $(DARWINKIT_FLAG) -ldflags '$(LDFLAGS)' -o bin/eki-menu ./app/cmd/eki-menu
 else
 	go build -ldflags '$(LDFLAGS)' -o bin/eki-menu ./app/cmd/eki-menu
 endif

@@ -9,6 +9,10 @@ class Eki < Formula
   # Built here and not downloaded, so that Gatekeeper has no quarantined app to refuse.
   depends_on "go" => :build
 
+  on_macos do
+    depends_on macos: :ventura
+  end
+
   def install
     system "make", "app", "VERSION=#{version}"
     bin.install "bin/eki"

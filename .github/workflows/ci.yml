@@ -19,7 +19,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
       - name: Let the sandboxes make user namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
@@ -35,7 +35,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - name: Build the app
         run: |
           make app

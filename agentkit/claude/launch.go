@@ -10,8 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"eki/agentkit"
 	"eki/agentkit/internal/program"
@@ -67,7 +66,7 @@ func (l *launch) openSession() error {
 		l.add("--resume=" + session.ID)
 		start.Counted = savedTotal(l.env, session)
 	} else {
-		l.add("--session-id", uuid.NewString()) // never one that was tried before: a kill can leave it both taken and empty
+		l.add("--session-id", uuid.New().String()) // never one that was tried before: a kill can leave it both taken and empty
 	}
 	return l.folder.Save(startFile, start)
 }

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/pelletier/go-toml/v2"
 
 	"eki/agentkit"
@@ -153,8 +153,8 @@ func (l *launch) finish() (program.Launch, error) {
 	}
 	start := start{Dir: l.req.Dir, Home: home(l.settings.Env), Session: l.req.Session, Schema: l.req.Schema != nil}
 	if id := l.req.Session.ID; id != "" {
-		if uuid.Validate(id) != nil { // Codex would start an empty thread in silence; this id it refuses
-			id = uuid.Nil.String()
+		if _, err := uuid.Parse(id); err != nil { // Codex would start an empty thread in silence; this id it refuses
+			id = uuid.Nil().String()
 		}
 		l.add("resume", id)
 		start.Offset = rolloutSize(start.Home, id)

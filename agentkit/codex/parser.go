@@ -181,7 +181,7 @@ func (p *parser) Close(exit program.Exit) program.Outcome {
 	if _, rest, found := strings.Cut(exit.Stderr, "required MCP servers failed to initialize: "); found && !p.started {
 		server, _, _ := strings.Cut(rest, ":")
 		reason := fmt.Sprintf("the MCP server %s did not start: check its command in config.toml, or remove it", server)
-		return program.Outcome{Result: agentkit.Result{End: agentkit.Failed, Reason: reason}}
+		return program.Outcome{End: agentkit.Failed, Reason: reason}
 	}
 	if p.end == nil {
 		return exit.WithoutResult(name, p.started)

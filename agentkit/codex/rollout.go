@@ -9,8 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"eki/agentkit"
 	"eki/agentkit/internal/program"
@@ -57,7 +56,7 @@ func (l limits) windows() []agentkit.Window {
 }
 
 func findRollout(home, thread string) string {
-	if uuid.Validate(thread) != nil {
+	if _, err := uuid.Parse(thread); err != nil {
 		return ""
 	}
 	sessions := filepath.Join(home, "sessions")

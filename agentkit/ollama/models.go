@@ -117,13 +117,12 @@ func (s server) candidates(installed, loaded listing) []entry {
 
 func (s server) describe(e entry, shown details, loaded listing) model {
 	running, isLoaded := loaded.find(e.Name)
-	m := model{loadedContext: running.Context, Profile: agentkit.Profile{
+	m := model{loadedContext: running.Context,
 		Model:  e.Name,
 		Vision: slices.Contains(shown.Capabilities, "vision"),
 		Loaded: isLoaded,
 		Remote: e.remote() || shown.RemoteHost != "",
-		Bytes:  e.Size,
-	}}
+		Bytes:  e.Size}
 	trained, _ := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64)
 	m.Context = cmp.Or(s.settings.Context, max(largestUnasked, running.Context))
 	if trained > 0 {

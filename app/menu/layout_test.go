@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"eki/agentkit"
 	"eki/assets/icons"
 	"eki/backend/api"
 )
@@ -27,27 +26,24 @@ func outline(items []Item, indent string) (text string) {
 }
 
 func window(name string, used float64, resets time.Duration) api.Window {
-	return api.Window{Window: agentkit.Window{Name: name, Used: used, ResetsAt: noon.Add(resets)}}
+	return api.Window{Name: name, Used: used, ResetsAt: noon.Add(resets)}
 }
 
 func busy() state {
-	return state{hotkey: "⌃⌘E", Overview: api.Overview{
-		Status: api.Status{
-			Running: 1, Queued: 1000,
-			Gate: api.Gate{Holding: "on battery 54%", Power: "on battery 54%", Memory: "memory pressure normal"},
-			Providers: []api.Provider{
-				{Name: "claude", Windows: []api.Window{window("five_hour", 0.82, 150*time.Minute), window("seven_day", 0.1, 48*time.Hour)}},
-				{Name: "codex", Windows: []api.Window{window("five_hour", 1, -time.Minute)}},
-				{Name: "hosted", Cost: api.MeteredCost, SpentToday: 1.5, Problem: "offline"},
-				{Name: "local", Cost: api.LocalCost},
-			},
+	return state{hotkey: "⌃⌘E",
+		Running: 1, Queued: 1000,
+		Gate: api.Gate{Holding: "on battery 54%", Power: "on battery 54%", Memory: "memory pressure normal"},
+		Providers: []api.Provider{
+			{Name: "claude", Windows: []api.Window{window("five_hour", 0.82, 150*time.Minute), window("seven_day", 0.1, 48*time.Hour)}},
+			{Name: "codex", Windows: []api.Window{window("five_hour", 1, -time.Minute)}},
+			{Name: "hosted", Cost: api.MeteredCost, SpentToday: 1.5, Problem: "offline"},
+			{Name: "local", Cost: api.LocalCost},
 		},
 		Active:   []api.Run{{ID: 7, State: api.Running, Title: "fix the test", Why: "code → claude"}},
 		Next:     []api.Run{{ID: 8, State: api.Queued, Title: "make all", Waiting: "a free slot"}},
 		Answered: []api.Run{{ID: 6, State: api.Done, Title: "why?"}, {ID: 5, State: api.Failed, Title: "how?", Reason: "refused"}},
 		ForUser:  2,
-		Tasks:    []api.Task{{ID: "i18n-02", Title: "Menus", State: api.TaskQuestion}, {ID: "i18n-01", Title: "Table", State: api.TaskReady}},
-	}}
+		Tasks:    []api.Task{{ID: "i18n-02", Title: "Menus", State: api.TaskQuestion}, {ID: "i18n-01", Title: "Table", State: api.TaskReady}}}
 }
 
 func TestABusyMenu(t *testing.T) {
@@ -110,7 +106,7 @@ func TestEveryMenuHasTheSameShape(t *testing.T) {
 }
 
 func TestTheIconAndPowerAndMemoryLines(t *testing.T) {
-	with := func(status api.Status) state { return state{Overview: api.Overview{Status: status}} }
+	with := func(status api.Status) state { return state{Status: status} }
 	drawn := map[string]bool{}
 	for want, s := range map[icons.State]state{
 		icons.Idle:        with(api.Status{}),

@@ -120,6 +120,6 @@ func (a *App) queuePlan(ctx context.Context, request api.PlanImport) error {
 	if !plan.Stored {
 		return changedPlan(request)
 	}
-	_, err = a.engine.starting.Tackle(ctx, api.Tackle{Caller: api.Caller{Dir: plan.Repo, Env: a.caller.Env}, Plan: plan.Plan})
+	_, err = a.engine.starting.Tackle(ctx, api.Tackle{Dir: plan.Repo, Env: a.caller.Env, Plan: plan.Plan})
 	return err
 }

@@ -85,7 +85,7 @@ func (e *Engine) withSecrets(secrets []string, take func(name string) (used bool
 
 func newRun(kind api.RunType, sub api.Submission, text string) store.Run {
 	return store.Run{
-		Run:   api.Run{Type: kind, Title: title(text), Dir: sub.Dir, Background: sub.Background},
+		Type: kind, Title: title(text), Dir: sub.Dir, Background: sub.Background,
 		Token: sub.Token, Lane: laneFor(kind, sub.Background),
 	}
 }

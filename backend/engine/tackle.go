@@ -96,7 +96,7 @@ func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base stri
 	if err := e.admit(ctx, p, &d); err != nil {
 		return nil, err
 	}
-	s := &shift{repo: repo, secrets: d.secrets, TaskBatch: store.TaskBatch{Token: d.run.Token, Lane: d.run.Lane, Background: d.run.Background, Demand: d.run.Demand}}
+	s := &shift{repo: repo, secrets: d.secrets, Token: d.run.Token, Lane: d.run.Lane, Background: d.run.Background, Demand: d.run.Demand}
 	s.Env.V, s.Attached.V = d.request.Env, store.Request{Files: d.request.Files, Pictures: d.request.Pictures}
 	if err := s.readRepository(); err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func (in Intake) Learn(ctx context.Context, request api.Learn, submit Submit) (a
 	learning.Left = len(all) - len(learning.Corrections)
 	// The token comes from the corrections, so that a crash before they are marked queues no second task.
 	receipt, err := submit(ctx, api.Submission{
-		Caller: api.Caller{Dir: checkout.Root, Env: request.Env}, Token: fmt.Sprintf("learn-%d-%d-", all[0].ID, len(learning.Corrections)),
+		Dir: checkout.Root, Env: request.Env, Token: fmt.Sprintf("learn-%d-%d-", all[0].ID, len(learning.Corrections)),
 		Text: text.String(), Branch: new(true), Background: !request.Now, To: request.To,
 	})
 	if err != nil {

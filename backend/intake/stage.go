@@ -161,7 +161,7 @@ func (s *stager) consult(ctx context.Context) (api.Staging, error) {
 	}
 	repo, _ := repoFor(s.step.Dir, s.path)
 	receipt, err := s.submit(ctx, api.Submission{
-		Caller: api.Caller{Dir: repo, Env: s.step.Env}, Token: s.state.Token, To: s.step.To, Schema: assets.StageSchema,
+		Dir: repo, Env: s.step.Env, Token: s.state.Token, To: s.step.To, Schema: assets.StageSchema,
 		Text:  "Stage " + s.file.Name + ".\n\n" + assets.StagePrompt + s.state.brief(),
 		Files: []api.File{{Name: s.file.Name, Text: s.text}},
 	})

@@ -162,7 +162,7 @@ func describe(name string, settings config.Provider, profile agentkit.Profile) F
 		target.Model, target.Probed = cmp.Or(settings.Model, profile.Model), profile
 	}
 	profile.Context, profile.Vision = cmp.Or(settings.Context, profile.Context), settings.Vision || profile.Vision
-	return Found{Provider: api.Provider{Name: name, Type: settings.Type, Cost: cost, Profile: profile}, Target: target}
+	return Found{Name: name, Type: settings.Type, Cost: cost, Profile: profile, Target: target}
 }
 
 func usualCost(settings config.Provider, profile agentkit.Profile) api.Cost {

@@ -13,7 +13,7 @@ import (
 	"eki/backend/git"
 	"eki/backend/proc"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 // How long to wait for a worktree that a worker is leaving, or another request is using.
@@ -33,7 +33,7 @@ type item struct {
 	Desk
 	task   api.Task
 	review store.Review
-	tree   *task.Tree
+	tree   *worktree.Tree
 	repo   git.Repo // the user's checkout, for objects and refs only
 	did    []string
 }
@@ -54,7 +54,7 @@ func (d Desk) load(ctx context.Context, id string) (*item, error) {
 		return nil, err
 	}
 	batch, _ := d.Store.BatchOf(ctx, id) // a draft has none, and then the engine's environment serves
-	if it.tree, err = task.TreeOf(d.Home, it.task, batch.Env.V); err != nil {
+	if it.tree, err = worktree.TreeOf(d.Home, it.task, batch.Env.V); err != nil {
 		return nil, api.Refuse("%v, or give the task up with `eki discard %s`", err, id)
 	}
 	it.repo = it.tree.Shared()

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
 )
@@ -14,7 +13,7 @@ import (
 var (
 	noon = time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC)
 
-	local  = api.Provider{Name: "local", Type: api.Ollama, Cost: api.LocalCost, Profile: agentkit.Profile{Model: "small", Context: 4096}}
+	local  = api.Provider{Name: "local", Type: api.Ollama, Cost: api.LocalCost, Model: "small", Context: 4096}
 	claude = api.Provider{Name: "claude", Type: api.Claude, Cost: api.SubscriptionCost}
 	codex  = api.Provider{Name: "codex", Type: api.Codex, Cost: api.SubscriptionCost}
 )
@@ -24,7 +23,7 @@ func facts(intent api.Intent, providers ...api.Provider) Facts {
 }
 
 func withWindow(p api.Provider, name string, used float64, resetsIn time.Duration) api.Provider {
-	p.Windows = []api.Window{{Window: agentkit.Window{Name: name, Used: used, ResetsAt: noon.Add(resetsIn)}}}
+	p.Windows = []api.Window{{Name: name, Used: used, ResetsAt: noon.Add(resetsIn)}}
 	return p
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
 )
@@ -35,7 +34,7 @@ func drawProvider(t *rapid.T, name string) api.Provider {
 		Name: name, Type: oneOf(t, "type", api.Claude, api.Codex, api.OpenAI, api.Ollama),
 		Cost:       oneOf(t, "cost", api.LocalCost, api.SubscriptionCost, api.MeteredCost),
 		SpentToday: oneOf(t, "spent", 0, 4.99, 5),
-		Profile:    agentkit.Profile{Context: oneOf(t, "context", 0, 1000), Remote: rarely(t, "remote"), Loaded: rarely(t, "loaded")},
+		Context:    oneOf(t, "context", 0, 1000), Remote: rarely(t, "remote"), Loaded: rarely(t, "loaded"),
 	}
 	p.Vision = p.Type.IsProgram() || rarely(t, "vision")
 	if rarely(t, "paused") {

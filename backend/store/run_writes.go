@@ -154,7 +154,7 @@ func (tx *Tx) HandOff(ctx context.Context, from *Run, route api.Route) error {
 // Successor is a new run of the same request, in the same thread.
 func (r *Run) Successor() Run {
 	return Run{
-		Run:  api.Run{Type: r.Type, Title: r.Title, Dir: r.Dir, Thread: r.Thread, Background: r.Background},
+		Type: r.Type, Title: r.Title, Dir: r.Dir, Thread: r.Thread, Background: r.Background,
 		Lane: r.Lane, Rerun: r.Rerun, Checkout: r.Checkout, Branch: r.Branch, Demand: r.Demand,
 	}
 }

@@ -28,7 +28,7 @@ func TestOnlyTheLiveAttemptWritesAndDoneIsFinal(t *testing.T) {
 		"fail":      func(r *Run) { r.End(api.Failed, "") },
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		run := Run{Run: api.Run{Type: api.AskRun}, Lane: AskLane}
+		run := Run{Type: api.AskRun, Lane: AskLane}
 		if err := s.WriteLightly(ctx, func(tx *Tx) error { return tx.Enqueue(ctx, &run, Request{}) }); err != nil {
 			t.Fatal(err)
 		}

@@ -13,7 +13,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/git"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 func (a *attempt) runAsk(ctx context.Context) ending {
@@ -88,6 +88,6 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 		a.note("the agent may only read here; ask for the change in words, from a project's folder, to let it make changes")
 	}
 	var err error
-	setup.env, err = task.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)
+	setup.env, err = worktree.Guard(ctx, a.run.Dir, a.guardDir(), setup.env)
 	return req, err
 }

@@ -9,11 +9,11 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 // snapshot saves the checkout's files the first time that the request is worked on, and returns that ever after.
-func (a *attempt) snapshot(ctx context.Context) (*task.Snapshot, error) {
+func (a *attempt) snapshot(ctx context.Context) (*worktree.Snapshot, error) {
 	first := a.run.ID
 	if len(a.request.Earlier) > 0 {
 		first = a.request.Earlier[0]
@@ -21,7 +21,7 @@ func (a *attempt) snapshot(ctx context.Context) (*task.Snapshot, error) {
 	if err := os.MkdirAll(a.home.RunDir(first), 0o700); err != nil {
 		return nil, err
 	}
-	return task.SaveFiles(ctx, a.run.Dir, first.String(), a.home.RunDir(first), a.request.Env)
+	return worktree.SaveFiles(ctx, a.run.Dir, first.String(), a.home.RunDir(first), a.request.Env)
 }
 
 // saveFiles puts the user's uncommitted work out of an agent's reach.
@@ -37,12 +37,12 @@ func (a *attempt) saveFiles(ctx context.Context) error {
 		a.note("this is not a git repository, so no copy of its files is kept")
 		return nil
 	}
-	return a.keepCheckpoint(ctx, saved, task.Edits{})
+	return a.keepCheckpoint(ctx, saved, worktree.Edits{})
 }
 
 // saveFilesAgain covers what the user has done in the checkout since the last attempt.
 func (a *attempt) saveFilesAgain(ctx context.Context) error {
-	saved, err := task.SaveFiles(ctx, a.run.Dir, fmt.Sprintf("%s-%d", a.id.Run, a.id.Number), a.scratch(), a.request.Env)
+	saved, err := worktree.SaveFiles(ctx, a.run.Dir, fmt.Sprintf("%s-%d", a.id.Run, a.id.Number), a.scratch(), a.request.Env)
 	if saved != nil && err == nil {
 		a.note("the files as this attempt found them are in commit %.12s", saved.Commit)
 	}
@@ -55,7 +55,7 @@ func (a *attempt) recordChanges(ctx context.Context) {
 		return
 	}
 	ctx = context.WithoutCancel(ctx)
-	var edits task.Edits
+	var edits worktree.Edits
 	saved, err := a.snapshot(ctx)
 	if saved != nil && err == nil {
 		if edits, err = saved.Edits(ctx); err == nil {
@@ -67,7 +67,7 @@ func (a *attempt) recordChanges(ctx context.Context) {
 	}
 }
 
-func (a *attempt) keepCheckpoint(ctx context.Context, saved *task.Snapshot, edits task.Edits) error {
+func (a *attempt) keepCheckpoint(ctx context.Context, saved *worktree.Snapshot, edits worktree.Edits) error {
 	checkpoint := &api.Checkpoint{Ref: saved.Ref, Commit: saved.Commit, LeftOut: saved.Skipped, Changes: edits.Files, Recovery: edits.Restore}
 	if _, err := os.Stat(filepath.Join(saved.Root, ".gitmodules")); err == nil {
 		checkpoint.LeftOut = append(slices.Clone(saved.Skipped), "whatever is inside submodules")

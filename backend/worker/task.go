@@ -15,7 +15,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 // taskJob is an attempt at a task's run.
@@ -25,8 +25,8 @@ type taskJob struct {
 	job   store.Job
 	task  api.Task
 	batch store.TaskBatch
-	tree  *task.Tree
-	shell *task.Shell
+	tree  *worktree.Tree
+	shell *worktree.Shell
 	done  milestones
 
 	allowance float64 // the dollars that this turn may spend
@@ -34,9 +34,9 @@ type taskJob struct {
 
 // milestones are the steps of a job that a later attempt must not repeat.
 type milestones struct {
-	Prepared  bool        `json:"prepared"`
-	Audit     *task.Audit `json:"audit"`
-	Committed string      `json:"committed"`
+	Prepared  bool            `json:"prepared"`
+	Audit     *worktree.Audit `json:"audit"`
+	Committed string          `json:"committed"`
 }
 
 // taskFailure ends a job with the task failed, or in another state that needs the user.
@@ -96,7 +96,7 @@ func (j *taskJob) load(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	j.tree, err = task.TreeOf(j.home, j.task, j.setup.env)
+	j.tree, err = worktree.TreeOf(j.home, j.task, j.setup.env)
 	return errors.Join(err, os.MkdirAll(j.file(""), 0o700))
 }
 

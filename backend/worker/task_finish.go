@@ -12,7 +12,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/git"
 	"eki/backend/proc"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 // report is an agent's structured result.
@@ -25,7 +25,7 @@ type report struct {
 func readReport(answer string) report {
 	var r report
 	if json.Unmarshal([]byte(answer), &r) != nil {
-		r = report{TaskResult: api.TaskResult{Summary: answer}}
+		r = report{Summary: answer}
 	}
 	r.Question = strings.TrimSpace(r.Question)
 	if slices.Contains([]string{"none", "n/a", "null", "no", "-"}, strings.ToLower(strings.Trim(r.Question, ".()"))) {
@@ -66,7 +66,7 @@ func (j *taskJob) commit(ctx context.Context, r report) error {
 	}
 	message := cmp.Or(strings.TrimSpace(r.CommitMessage), strings.TrimSpace(j.task.Title+"\n\n"+r.Summary))
 	head, err := j.shell.Commit(ctx, message+"\n")
-	if rejected, ok := errors.AsType[*task.HookError](err); ok {
+	if rejected, ok := errors.AsType[*worktree.HookError](err); ok {
 		return j.commandFailed("the commit was rejected: the "+rejected.Hook+" hook", rejected.Ran)
 	}
 	if err != nil {
@@ -143,7 +143,7 @@ func (j *taskJob) checkAgain(ctx context.Context) (ending, error) {
 	return j.succeed(api.TaskAccepted, ""), nil
 }
 
-func (j *taskJob) commandFailed(name string, ran task.Ran) error {
+func (j *taskJob) commandFailed(name string, ran worktree.Ran) error {
 	reason := name + " " + ran.Problem()
 	if ran.Tail != "" {
 		j.note("%s:\n%s", reason, ran.Tail)

@@ -16,7 +16,7 @@ import (
 	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 )
 
 // agentSetup is the settings and environment of an attempt that calls an agent.
@@ -44,8 +44,8 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	}
 	settings := setup.config.Provider[a.run.Provider]
 	settings.Env = maps.Clone(settings.Env)
-	maps.DeleteFunc(settings.Env, func(name, _ string) bool { return task.UndoesGuard(name) })
-	req.Sandbox.Hosts = task.Reachable(req.Sandbox.Hosts, setup.env)
+	maps.DeleteFunc(settings.Env, func(name, _ string) bool { return worktree.UndoesGuard(name) })
+	req.Sandbox.Hosts = worktree.Reachable(req.Sandbox.Hosts, setup.env)
 	agent, err := provider.Open(ctx, a.run.Target.V, settings, setup.env)
 	if err != nil {
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil

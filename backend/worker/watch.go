@@ -73,7 +73,7 @@ func (w *turnWatch) price(usage agentkit.Usage) agentkit.Usage {
 
 func (w *turnWatch) readWindows(windows []agentkit.Window) {
 	run := w.attempt.run
-	p := api.Provider{Name: run.Provider, Cost: run.Target.V.Cost, Profile: agentkit.Profile{Model: run.Target.V.Model}}
+	p := api.Provider{Name: run.Provider, Cost: run.Target.V.Cost, Model: run.Target.V.Model}
 	for _, window := range windows {
 		p.Windows = append(p.Windows, api.Window{Window: window})
 	}

@@ -11,7 +11,7 @@ import (
 	"eki/backend/plan"
 	"eki/backend/route"
 	"eki/backend/store"
-	"eki/backend/task"
+	"eki/backend/worktree"
 	"eki/test/gitrepo"
 	"eki/test/rig"
 )
@@ -89,7 +89,7 @@ func (s *Stack) add(tx *store.Tx, spec Task) {
 	s.Check(tx.SaveBatch(ctx, &batch))
 	s.Check(tx.Tackle(ctx, batch, api.Task{ID: id, Onto: "main", Origin: origin, Check: spec.Check}))
 
-	tree, err := task.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
+	tree, err := worktree.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
 	s.Check(err)
 	base, head := origin, origin
 	if len(tips) > 0 {

@@ -110,7 +110,7 @@ func failure(ctx context.Context, err error) Outcome {
 	if refusal, ok := errors.AsType[Refusal](err); ok {
 		return Outcome{Result: agentkit.Result(refusal)}
 	}
-	return Outcome{Result: agentkit.Result{End: agentkit.Failed, Reason: err.Error()}}
+	return Outcome{End: agentkit.Failed, Reason: err.Error()}
 }
 
 // Replay emits again what Run did.

@@ -34,7 +34,7 @@ func (p *shellParser) Line(line []byte) {
 
 func (p *shellParser) Close(exit Exit) Outcome {
 	if p.done {
-		return Outcome{Result: agentkit.Result{End: agentkit.Done}}
+		return Outcome{End: agentkit.Done}
 	}
 	return exit.WithoutResult("sh", false)
 }

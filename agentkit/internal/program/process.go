@@ -32,11 +32,11 @@ type Exit struct {
 // WithoutResult is the outcome of a launch that gave no result. Once there is a session, it can be resumed.
 func (e Exit) WithoutResult(name string, hasSession bool) Outcome {
 	if hasSession || e.Code == 0 {
-		return Outcome{Result: agentkit.Result{End: agentkit.Interrupted, Reason: name + " was stopped before it had finished"}}
+		return Outcome{End: agentkit.Interrupted, Reason: name + " was stopped before it had finished"}
 	}
 	cause := cmp.Or(strings.ToValidUTF8(e.Stderr[max(0, len(e.Stderr)-shownStderr):], ""), fmt.Sprintf("exit status %d", e.Code))
 	reason := fmt.Sprintf("%s did not start: %s; check that it is up to date and works in a terminal", name, cause)
-	return Outcome{Result: agentkit.Result{End: agentkit.Failed, Reason: reason}, Refused: true}
+	return Outcome{End: agentkit.Failed, Reason: reason, Refused: true}
 }
 
 // execute gives the tool files to write to, not pipes, so that it survives its parent and nothing it writes is cut.

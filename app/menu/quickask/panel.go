@@ -168,7 +168,7 @@ func (p *Panel) Send() {
 
 func (p *Panel) submission() api.Submission {
 	sub := api.Submission{
-		Caller:     api.Caller{Dir: p.workFolder(), Env: p.env},
+		Dir: p.workFolder(), Env: p.env,
 		Text:       p.draft,
 		Background: p.background,
 		Thread:     p.thread.last,

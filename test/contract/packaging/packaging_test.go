@@ -93,7 +93,7 @@ func TestPackages(t *testing.T) {
 	t.Run("the formula names the source and its checksum", func(t *testing.T) {
 		const read = `class Formula
 			%i[url sha256 version].each { |key| define_singleton_method(key) { |value| puts value } }
-			%i[desc license depends_on test].each { |key| define_singleton_method(key) { |*| } }
+			%i[desc license depends_on on_macos test].each { |key| define_singleton_method(key) { |*| } }
 		end
 		load "./eki.rb"`
 		source := dist + "/eki-" + version + "-source.tar.gz"

@@ -1,5 +1,5 @@
-// Package task does the git side of an agent's work: worktrees, the push guard, commits and checks.
-package task
+// Package worktree does the git side of an agent's work: worktrees, the push guard, commits and checks.
+package worktree
 
 import (
 	"bufio"
