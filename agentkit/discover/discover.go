@@ -24,7 +24,7 @@ func Usual() []string {
 // Server is a model server that has a chat model.
 type Server struct {
 	Name    string // ollama, llama, lmstudio, mlx or local; a second of one kind is llama-2
-	Type    string // the adapter: ollama or openai
+	Type    agentkit.Type
 	URL     string
 	Profile agentkit.Profile
 }
@@ -66,9 +66,9 @@ func probe(ctx context.Context, url string) Server {
 		return Server{}
 	}
 	profile.Software = string(software)
-	server := Server{Name: string(software), Type: "openai", URL: url, Profile: profile}
+	server := Server{Name: string(software), Type: agentkit.OpenAI, URL: url, Profile: profile}
 	if software == openai.Ollama {
-		server.Type = "ollama"
+		server.Type = agentkit.Ollama
 	}
 	return server
 }

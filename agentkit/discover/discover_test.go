@@ -25,7 +25,7 @@ func TestFindKeepsOnlyModelServers(t *testing.T) {
 	}
 	var got []string
 	for _, server := range Find(t.Context(), urls) {
-		got = append(got, server.Name+" "+server.Type+" "+server.Profile.Model+" "+server.URL)
+		got = append(got, server.Name+" "+string(server.Type)+" "+server.Profile.Model+" "+server.URL)
 	}
 	want := []string{"llama openai m.gguf " + urls[2], "ollama ollama m " + urls[4], "llama-2 openai m.gguf " + urls[5]}
 	if !slices.Equal(got, want) {

@@ -16,25 +16,11 @@ const (
 	MeteredCost      Cost = "metered"
 )
 
-// ProviderType names an adapter.
-type ProviderType string
-
-// The first two are programs with tools; the others are model servers.
-const (
-	Claude ProviderType = "claude"
-	Codex  ProviderType = "codex"
-	OpenAI ProviderType = "openai"
-	Ollama ProviderType = "ollama"
-)
-
-// IsProgram reports whether it is a coding agent, with tools and the web.
-func (t ProviderType) IsProgram() bool { return t == Claude || t == Codex }
-
 // Provider is what is known of one agent or model server.
 type Provider struct {
-	Name string       `json:"name"`
-	Type ProviderType `json:"type"`
-	Cost Cost         `json:"cost"`
+	Name string        `json:"name"`
+	Type agentkit.Type `json:"type"`
+	Cost Cost          `json:"cost"`
 	agentkit.Profile
 	OnDemand bool `json:"on_demand,omitempty"` // its server is stopped, and starts when a run needs it
 
@@ -45,6 +31,9 @@ type Provider struct {
 	SpentToday float64   `json:"spent_today"`        // dollars, while it was metered
 	DailyCap   float64   `json:"daily_cap,omitzero"` // dollars; 0 unless it is metered
 }
+
+// Can says what the provider can do.
+func (p Provider) Can() agentkit.Capabilities { return p.Type.Can() }
 
 // Window is a usage reading with its age.
 type Window struct {

@@ -1,6 +1,9 @@
 package config
 
-import "eki/backend/api"
+import (
+	"eki/agentkit"
+	"eki/backend/api"
+)
 
 // Config is config.toml, with defaults for whatever it leaves out.
 type Config struct {
@@ -21,9 +24,9 @@ type Config struct {
 
 // Provider is one [provider.NAME] table.
 type Provider struct {
-	Type  api.ProviderType `toml:"type"`
-	Cost  api.Cost         `toml:"cost"` // empty: from the login or the address
-	Model string           `toml:"model"`
+	Type  agentkit.Type `toml:"type"`
+	Cost  api.Cost      `toml:"cost"` // empty: from the login or the address
+	Model string        `toml:"model"`
 
 	Command string            `toml:"command"` // empty: found on the caller's PATH
 	Env     map[string]string `toml:"env"`

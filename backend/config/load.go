@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"eki/backend/api"
+	"eki/agentkit"
 )
 
 // Load reads the user's settings. A missing file gives the defaults.
@@ -60,7 +60,7 @@ func parse(path string, content []byte) (Config, error) {
 		return Config{}, err
 	}
 	for name, provider := range config.Provider {
-		if kind := api.ProviderType(name); provider.Type == "" && slices.Contains(providerTypes(), kind) {
+		if kind := agentkit.Type(name); provider.Type == "" && slices.Contains(agentkit.Types(), kind) {
 			provider.Type = kind
 			config.Provider[name] = provider
 		}

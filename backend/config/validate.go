@@ -12,15 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/environ"
 )
 
 const maxParallel = 256
-
-func providerTypes() []api.ProviderType {
-	return []api.ProviderType{api.Claude, api.Codex, api.OpenAI, api.Ollama}
-}
 
 func (c Config) validate() error {
 	if c.Parallel < 1 || c.Parallel > maxParallel {
@@ -71,7 +68,7 @@ func (g Gate) validate() error {
 }
 
 func (p Provider) validate() error {
-	if !slices.Contains(providerTypes(), p.Type) {
+	if !slices.Contains(agentkit.Types(), p.Type) {
 		return fmt.Errorf("type is %q; set it to claude, codex, openai or ollama", p.Type)
 	}
 	if !slices.Contains([]api.Cost{"", api.LocalCost, api.SubscriptionCost, api.MeteredCost}, p.Cost) {
@@ -80,7 +77,7 @@ func (p Provider) validate() error {
 	if p.KeyCommand != nil && p.KeyArgs() == nil {
 		return errors.New(`key_command must be a command that prints the key, such as "pass show openai"`)
 	}
-	if p.Type.IsProgram() {
+	if p.Type.Can().Process {
 		if p.URL != "" || p.Serve != nil {
 			return errors.New("url and serve are for model servers; remove them, or set type to openai or ollama")
 		}

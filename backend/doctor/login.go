@@ -14,7 +14,7 @@ const notLoggedIn = "not logged in"
 
 // strayKey names a variable of the caller's that would pay for an agent in their terminal, and that eki withholds.
 func (s Subject) strayKey(p provider.Found) string {
-	key := map[api.ProviderType]string{api.Claude: "ANTHROPIC_API_KEY", api.Codex: "OPENAI_API_KEY"}[p.Type]
+	key := p.Can().KeyVariable
 	if key == "" || environ.Get(s.CallerEnv, key) == "" {
 		return ""
 	}

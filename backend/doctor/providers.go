@@ -28,7 +28,7 @@ func (s Subject) providers(ctx context.Context) (findings []api.Finding) {
 	for _, p := range found {
 		findings = append(findings, s.provider(ctx, p)...)
 		switch {
-		case !p.Type.IsProgram():
+		case !p.Can().Tools:
 		case s.Config.Provider[p.Name].Sandboxed():
 			confined = append(confined, p.Name)
 		default:
@@ -51,7 +51,7 @@ func (s Subject) provider(ctx context.Context, p provider.Found) []api.Finding {
 	if p.Problem != "" {
 		return Diagnose(p.Name, p.Problem, fmt.Sprintf("check that it works in a terminal, and [provider.%s] in config.toml", p.Name))
 	}
-	if settings := s.Config.Provider[p.Name]; p.Cost == api.MeteredCost && p.Type != api.Claude && min(settings.PriceIn, settings.PriceOut) <= 0 {
+	if settings := s.Config.Provider[p.Name]; p.Cost == api.MeteredCost && !p.Can().Dollars && min(settings.PriceIn, settings.PriceOut) <= 0 {
 		return fault(p.Name, "is metered and has no prices, so it gets no work",
 			fmt.Sprintf("set price_in and price_out (dollars per million tokens) in [provider.%s], or cost if it is not metered", p.Name))
 	}
@@ -65,7 +65,7 @@ func (s Subject) provider(ctx context.Context, p provider.Found) []api.Finding {
 
 func whereabouts(p provider.Found) []string {
 	switch {
-	case p.Type.IsProgram():
+	case p.Can().Process:
 		return []string{p.Target.Command, "logged in"}
 	case p.OnDemand:
 		return []string{p.Target.URL, "starts on demand"}

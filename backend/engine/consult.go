@@ -44,7 +44,7 @@ func (e *Engine) liftsLocal(p *pass, env []string, to string) bool {
 // threadIntent is what a follow-up inherits: not the tools that its thread has done without.
 func threadIntent(last *store.Run) *api.Intent {
 	intent := last.Demand.V.Intent
-	if last.State == api.Done && !last.Target.V.Type.IsProgram() {
+	if last.State == api.Done && !last.Target.V.Can().Tools {
 		intent = route.WithoutTools(intent)
 	}
 	return &intent

@@ -83,7 +83,7 @@ func (e *Engine) Attach(ctx context.Context, id api.RunID, caller api.Caller) (a
 	env := append(environ.ForTerminal(caller.Env), stored...)
 	agent, err := provider.Open(ctx, run.Target.V, p.config.Provider[run.Provider], env)
 	program, ok := agent.(agentkit.Program)
-	if !ok {
+	if !ok || !run.Target.V.Can().Terminal {
 		return api.Attachable{}, cmp.Or(err, api.Refuse("%s has no terminal UI", run.Provider))
 	}
 	if job, err := e.Store.Job(ctx, run.Thread); err == nil {

@@ -90,7 +90,7 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 	}
 	// After a power cut, a program that has begun must not be taken for one that has not. A server is simply asked again.
 	commit := e.Store.WriteLightly
-	if target.Type.IsProgram() {
+	if target.Can().Resume {
 		commit = e.Store.Write
 	}
 	return e.start(ctx, p, run, commit, func(run *store.Run) {
@@ -103,7 +103,7 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 
 // needsCheckout reports whether a run would write in its caller's checkout.
 func needsCheckout(run store.Run, target store.Target) bool {
-	return run.Checkout != "" && target.Type.IsProgram() && run.Demand.V.Intent.Kind == api.CodeKind
+	return run.Checkout != "" && target.Can().Tools && run.Demand.V.Intent.Kind == api.CodeKind
 }
 
 // facts gathers what routing needs to know of a run, queued or not.

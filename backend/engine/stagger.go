@@ -31,7 +31,7 @@ func (e *Engine) tooSoon(p *pass, provider string) bool {
 }
 
 func (s *stagger) note(provider string, target store.Target) {
-	if !target.Type.IsProgram() {
+	if !target.Can().Process {
 		return
 	}
 	if s.started == nil {

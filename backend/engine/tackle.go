@@ -108,7 +108,7 @@ func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base stri
 	budget := p.config.Budget
 	s.note("limits: $%g a task, $%g for the batch, %g minutes an attempt", budget.Task, budget.Batch, budget.Minutes)
 	for _, found := range e.knownProviders(ctx, p, d) {
-		if found.Type == api.Codex && p.config.Provider[found.Name].PriceOut == 0 && cmp.Or(d.run.Demand.V.To, found.Name) == found.Name {
+		if found.Can().Tools && !found.Can().Dollars && p.config.Provider[found.Name].PriceOut == 0 && cmp.Or(d.run.Demand.V.To, found.Name) == found.Name {
 			s.note("%s reports no dollars: there a task is bounded by the time limit and by your usage windows", found.Name)
 		}
 	}

@@ -63,7 +63,7 @@ func (e *Engine) awaitsWindows(ctx context.Context, p *pass, found []provider.Fo
 
 // refreshWindows asks a program for its windows if that is due. It returns nil unless an answer is worth waiting for.
 func (e *Engine) refreshWindows(ctx context.Context, p *pass, f provider.Found, env []string) context.Context {
-	if f.Login != agentkit.SubscriptionLogin {
+	if !f.Can().Windows || f.Login != agentkit.SubscriptionLogin {
 		return nil
 	}
 	reads := &e.windowReads

@@ -15,7 +15,6 @@ import (
 	"eki/agentkit/codex"
 	"eki/agentkit/ollama"
 	"eki/agentkit/openai"
-	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/environ"
 	"eki/backend/store"
@@ -43,13 +42,13 @@ func Remains(target store.Target) (agentkit.Program, bool) {
 	return program, ok
 }
 
-func adapter(kind api.ProviderType, settings agentkit.Settings) agentkit.Agent {
+func adapter(kind agentkit.Type, settings agentkit.Settings) agentkit.Agent {
 	switch kind {
-	case api.Claude:
+	case agentkit.Claude:
 		return claude.New(settings)
-	case api.Codex:
+	case agentkit.Codex:
 		return codex.New(settings)
-	case api.Ollama:
+	case agentkit.Ollama:
 		return ollama.New(settings)
 	}
 	return openai.New(settings)

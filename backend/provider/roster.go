@@ -62,7 +62,7 @@ func (r *Roster) Find(settings config.Config, env []string) []Found {
 	probes.Wait()
 	for _, server := range servers {
 		if !slices.ContainsFunc(found, func(f Found) bool { return f.Name == server.Name || sameHost(f.Target.URL, server.URL) }) {
-			found = append(found, describe(server.Name, config.Provider{Type: api.ProviderType(server.Type), URL: server.URL}, server.Profile))
+			found = append(found, describe(server.Name, config.Provider{Type: server.Type, URL: server.URL}, server.Profile))
 		}
 	}
 	return found
@@ -70,7 +70,10 @@ func (r *Roster) Find(settings config.Config, env []string) []Found {
 
 func withProgramsOnPath(configured map[string]config.Provider, env []string) map[string]config.Provider {
 	all := map[string]config.Provider{}
-	for _, kind := range []api.ProviderType{api.Claude, api.Codex} {
+	for _, kind := range agentkit.Types() {
+		if !kind.Can().Discoverable {
+			continue
+		}
 		hasOne := slices.ContainsFunc(slices.Collect(maps.Values(configured)), func(p config.Provider) bool { return p.Type == kind })
 		if _, err := environ.LookPath(env, "", string(kind)); err == nil && !hasOne {
 			all[string(kind)] = config.Provider{Type: kind}
@@ -94,7 +97,7 @@ func (r *Roster) discoverServers(env []string) []discover.Server {
 }
 
 func (r *Roster) examine(name string, settings config.Provider, env []string) Found {
-	if settings.Type.IsProgram() {
+	if settings.Type.Can().Process {
 		// The one resolver: what is probed here is what the worker starts.
 		command, err := environ.LookPath(env, "", cmp.Or(settings.Command, string(settings.Type)))
 		if err != nil {
@@ -157,7 +160,7 @@ func ask(name string, settings config.Provider, env []string) Found {
 func describe(name string, settings config.Provider, profile agentkit.Profile) Found {
 	cost := cmp.Or(settings.Cost, usualCost(settings, profile))
 	target := store.Target{Type: settings.Type, Cost: cost, Command: settings.Command, URL: settings.URL, Model: settings.Model}
-	if !settings.Type.IsProgram() {
+	if !target.Can().OwnModels {
 		// The model that routing judged is the one that answers.
 		target.Model, target.Probed = cmp.Or(settings.Model, profile.Model), profile
 	}
@@ -169,7 +172,7 @@ func usualCost(settings config.Provider, profile agentkit.Profile) api.Cost {
 	switch {
 	case profile.Login == agentkit.APIKeyLogin:
 		return api.MeteredCost
-	case settings.Type.IsProgram(), profile.Remote:
+	case settings.Type.Can().Process, profile.Remote:
 		return api.SubscriptionCost
 	case onThisMachine(settings.URL):
 		return api.LocalCost

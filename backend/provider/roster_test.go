@@ -4,14 +4,14 @@ import (
 	"os"
 	"testing"
 
-	"eki/backend/api"
+	"eki/agentkit"
 	"eki/backend/config"
 )
 
 func TestAnotherShellDoesNotRunTheKeyCommandAgain(t *testing.T) {
 	home := t.TempDir()
 	settings := config.Config{Provider: map[string]config.Provider{
-		"locked": {Type: api.OpenAI, URL: "http://unused.invalid", KeyCommand: "echo asked >>~/log; exit 1"},
+		"locked": {Type: agentkit.OpenAI, URL: "http://unused.invalid", KeyCommand: "echo asked >>~/log; exit 1"},
 	}}
 	roster := Roster{Changed: func() {}}
 	roster.Find(settings, []string{"HOME=" + home, "LANG=C"})

@@ -35,6 +35,6 @@ func WithMissing(found []Found, name string) []Found {
 	if !discover.Names(name) || slices.ContainsFunc(found, func(f Found) bool { return f.Name == name }) {
 		return found
 	}
-	missing := api.Provider{Name: name, Type: api.OpenAI, Cost: api.LocalCost, Problem: "it has stopped answering; start it again"}
+	missing := api.Provider{Name: name, Type: agentkit.OpenAI, Cost: api.LocalCost, Problem: "it has stopped answering; start it again"}
 	return append(slices.Clone(found), Found{Provider: missing})
 }

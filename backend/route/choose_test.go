@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
 )
@@ -13,9 +14,9 @@ import (
 var (
 	noon = time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC)
 
-	local  = api.Provider{Name: "local", Type: api.Ollama, Cost: api.LocalCost, Model: "small", Context: 4096}
-	claude = api.Provider{Name: "claude", Type: api.Claude, Cost: api.SubscriptionCost}
-	codex  = api.Provider{Name: "codex", Type: api.Codex, Cost: api.SubscriptionCost}
+	local  = api.Provider{Name: "local", Type: agentkit.Ollama, Cost: api.LocalCost, Model: "small", Context: 4096}
+	claude = api.Provider{Name: "claude", Type: agentkit.Claude, Cost: api.SubscriptionCost}
+	codex  = api.Provider{Name: "codex", Type: agentkit.Codex, Cost: api.SubscriptionCost}
 )
 
 func facts(intent api.Intent, providers ...api.Provider) Facts {

@@ -48,7 +48,7 @@ func (f Facts) grounds(c candidate) (notes []string) {
 		notes = append(notes, "--local")
 	}
 	if !f.equipped(c.Provider) {
-		notes = append(notes, "it "+f.lack())
+		notes = append(notes, "it "+f.lack(c.Provider))
 	}
 	return notes
 }

@@ -38,12 +38,12 @@ func (f Facts) inability(p api.Provider) *obstacle {
 	switch {
 	case f.Local && !IsLocal(p):
 		return &obstacle{cause: "is not local", plain: true}
-	case f.Intent.Has(api.NeedsVision) && !p.Vision && !p.Type.IsProgram() && known:
+	case f.Intent.Has(api.NeedsVision) && !p.Vision && !p.Can().Vision && known:
 		return &obstacle{cause: "cannot see pictures", remedy: "leave the picture out, or add a provider with vision", plain: true}
 	case !f.equipped(p) && f.Task:
-		return &obstacle{cause: f.lack(), remedy: "a task needs Claude Code or Codex", plain: true}
+		return &obstacle{cause: f.lack(p), remedy: "a task needs Claude Code or Codex", plain: true}
 	case !f.equipped(p) && f.To == "" && f.Intent.DecidedBy != api.ByDefault:
-		return &obstacle{cause: f.lack(), remedy: f.withoutTools(p), plain: true}
+		return &obstacle{cause: f.lack(p), remedy: f.withoutTools(p), plain: true}
 	case f.overflows(p):
 		return &obstacle{
 			cause:  fmt.Sprintf("holds %d tokens and this is about %d", p.Context, f.tokens()),
@@ -64,11 +64,11 @@ func (f Facts) overflows(p api.Provider) bool { return p.Context > 0 && f.tokens
 
 // equipped reports whether the provider has the tools that the request calls for.
 func (f Facts) equipped(p api.Provider) bool {
-	return p.Type.IsProgram() || !f.Intent.Has(api.NeedsTools) && !f.Intent.Has(api.NeedsWeb)
+	return (p.Can().Tools || !f.Intent.Has(api.NeedsTools)) && (p.Can().Web || !f.Intent.Has(api.NeedsWeb))
 }
 
-func (f Facts) lack() string {
-	if f.Intent.Has(api.NeedsTools) {
+func (f Facts) lack(p api.Provider) string {
+	if f.Intent.Has(api.NeedsTools) && !p.Can().Tools {
 		return "cannot use files or commands"
 	}
 	return "cannot reach the web"
@@ -90,7 +90,7 @@ func (f Facts) unpaid(p api.Provider) *obstacle {
 	settings := f.Config.Provider[p.Name]
 	var found obstacle
 	switch {
-	case p.Type != api.Claude && (settings.PriceIn <= 0 || settings.PriceOut <= 0):
+	case !p.Can().Dollars && (settings.PriceIn <= 0 || settings.PriceOut <= 0):
 		found.cause = "is metered and has no prices to hold the spending cap by"
 		found.remedy = fmt.Sprintf("set price_in and price_out (dollars per million tokens) under [provider.%s], "+
 			`or cost = "local" if it is your own`, p.Name)

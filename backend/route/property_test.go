@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
 )
@@ -31,12 +32,12 @@ func drawIntent(t *rapid.T) api.Intent {
 
 func drawProvider(t *rapid.T, name string) api.Provider {
 	p := api.Provider{
-		Name: name, Type: oneOf(t, "type", api.Claude, api.Codex, api.OpenAI, api.Ollama),
+		Name: name, Type: oneOf(t, "type", agentkit.Claude, agentkit.Codex, agentkit.OpenAI, agentkit.Ollama),
 		Cost:       oneOf(t, "cost", api.LocalCost, api.SubscriptionCost, api.MeteredCost),
 		SpentToday: oneOf(t, "spent", 0, 4.99, 5),
 		Context:    oneOf(t, "context", 0, 1000), Remote: rarely(t, "remote"), Loaded: rarely(t, "loaded"),
 	}
-	p.Vision = p.Type.IsProgram() || rarely(t, "vision")
+	p.Vision = p.Can().Vision || rarely(t, "vision")
 	if rarely(t, "paused") {
 		p.Problem, p.CoolsUntil = "trouble", oneOf(t, "until", time.Time{}, noon.Add(time.Hour))
 	}
@@ -73,13 +74,13 @@ func broken(f Facts, p api.Provider) []string {
 		"--to":       f.To != "" && p.Name != f.To,
 		"--local":    f.Local && (p.Cost != api.LocalCost || p.Remote),
 		"vision":     f.Intent.Has(api.NeedsVision) && !p.Vision,
-		"tools":      required && (f.Intent.Has(api.NeedsTools) || f.Intent.Has(api.NeedsWeb)) && !p.Type.IsProgram(),
+		"tools":      required && (f.Intent.Has(api.NeedsTools) || f.Intent.Has(api.NeedsWeb)) && !p.Can().Tools,
 		"size":       p.Context > 0 && f.Bytes/4 >= p.Context,
 		"paused":     p.Problem != "",
 		"limit":      used >= 1,
 		"reserve":    f.Background && used >= 0.8,
 		"cap":        metered && p.SpentToday >= 5,
-		"prices":     metered && p.Type != api.Claude && f.Config.Provider[p.Name].PriceIn == 0,
+		"prices":     metered && p.Type != agentkit.Claude && f.Config.Provider[p.Name].PriceIn == 0,
 		"background": metered && f.Background && !slices.Contains(named[f.Intent.Kind], p.Name),
 	} {
 		if isBroken {

@@ -74,7 +74,7 @@ type Demand struct {
 
 // Target is how the provider of a run's last attempt was reached.
 type Target struct {
-	Type    api.ProviderType `json:"type"`
+	Type    agentkit.Type    `json:"type"`
 	Cost    api.Cost         `json:"cost"`
 	Command string           `json:"command,omitempty"`
 	URL     string           `json:"url,omitempty"`
@@ -82,6 +82,9 @@ type Target struct {
 	Probed  agentkit.Profile `json:"probed,omitzero"`   // a server's own account of its model
 	Ceiling float64          `json:"ceiling,omitempty"` // the run's dollars at which a metered turn stops
 }
+
+// Can says what the provider can do: nothing, before the first attempt.
+func (t Target) Can() agentkit.Capabilities { return t.Type.Can() }
 
 func legal(from, to api.State) bool {
 	switch from {

@@ -74,7 +74,7 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 		Sandbox: setup.config.Confinement(a.home, setup.env),
 		Trust:   setup.config.Trusts(a.run.Checkout, setup.env),
 	}
-	if err := a.addThread(ctx, &req); err != nil || !a.run.Target.V.Type.IsProgram() {
+	if err := a.addThread(ctx, &req); err != nil || !a.run.Target.V.Can().Tools {
 		return req, err
 	}
 	if err := a.checkFolder(); err != nil || !slices.Contains(needs, api.NeedsTools) {

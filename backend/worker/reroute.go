@@ -28,15 +28,15 @@ const (
 
 // maySignal reports whether the model cannot use files, and can ask for what it lacks.
 func (a *attempt) maySignal() bool {
-	demand, program := a.run.Demand.V, a.run.Target.V.Type.IsProgram()
+	demand, tools := a.run.Demand.V, a.run.Target.V.Can().Tools
 	switch {
 	case a.run.Type != api.AskRun:
 		return false
-	case program && demand.Intent.Has(api.NeedsTools):
+	case tools && demand.Intent.Has(api.NeedsTools):
 		return false
 	case a.hasWeb() && (a.run.Thread != a.run.Place || a.run.Session != "" || len(a.request.Earlier) > 0):
 		return false // it may have read a page, which must not be able to ask for files
-	case !program && demand.To != "":
+	case !tools && demand.To != "":
 		return false // the user wants this model's answer, for what it is worth
 	}
 	// A model that is asked about the signal may well repeat it.
@@ -45,7 +45,7 @@ func (a *attempt) maySignal() bool {
 }
 
 func (a *attempt) hasWeb() bool {
-	return a.run.Target.V.Type.IsProgram() && a.run.Demand.V.Intent.Has(api.NeedsWeb)
+	return a.run.Target.V.Can().Web && a.run.Demand.V.Intent.Has(api.NeedsWeb)
 }
 
 // instruct tells a model without tools what to do in place of inventing an answer.
@@ -56,7 +56,7 @@ func (w *turnWatch) instruct(req *agentkit.Request) {
 		req.System = route.OfferFiles + "\n\n" + req.System
 	case w.signal != nil:
 		req.System = route.OfferSignal + "\n\n" + req.System
-	case !w.attempt.run.Target.V.Type.IsProgram():
+	case !w.attempt.run.Target.V.Can().Tools:
 		req.System = route.AdmitNoTools + "\n\n" + req.System
 	}
 }

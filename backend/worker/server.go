@@ -28,7 +28,7 @@ type localServer struct {
 
 // withServer leaves any other kind of agent as it is.
 func (a *attempt) withServer(agent agentkit.Agent, settings config.Provider, env []string) agentkit.Agent {
-	if target := a.run.Target.V; target.Type.IsProgram() || target.Cost != api.LocalCost && len(settings.Serve) == 0 {
+	if target := a.run.Target.V; target.Can().Process || target.Cost != api.LocalCost && len(settings.Serve) == 0 {
 		return agent
 	}
 	return localServer{agent, a, settings, env}

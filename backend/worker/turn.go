@@ -81,7 +81,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	if result.End != agentkit.Interrupted {
 		err = a.keepTurn(ctx, result)
 	}
-	if a.run.Target.V.Type.IsProgram() { // calling a server starts nothing, and a sweep reads every process
+	if a.run.Target.V.Can().Process { // calling a server starts nothing, and a sweep reads every process
 		err = errors.Join(err, a.clearUp())
 	}
 	return result, err

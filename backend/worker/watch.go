@@ -89,7 +89,7 @@ func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 			return w.signalled(need)
 		}
 	}
-	if result.End == agentkit.Failed && !w.attempt.run.Target.V.Type.IsProgram() {
+	if result.End == agentkit.Failed && !w.attempt.run.Target.V.Can().Tools {
 		result.End = stumbled
 	}
 	if w.stopped && result.End == agentkit.Interrupted {
