@@ -103,7 +103,7 @@ func (p taskPage) Write(w io.Writer, edition pages.Edition) error {
 func (b *Board) runPage(r *http.Request) (page, error) {
 	id, err := api.ParseRunID(r.PathValue("id"))
 	if err != nil {
-		return nil, api.NotFound("%v", err)
+		return nil, api.NotFound("%w", err)
 	}
 	run, err := b.client.Run(r.Context(), id)
 	run.Text, run.Answer = lastOf(strings.NewReader(run.Text)), lastOf(strings.NewReader(run.Answer))

@@ -21,18 +21,26 @@ const maxResends = 20
 type Error struct {
 	Status  int    `json:"-"`
 	Message string `json:"error"`
+	cause   error  // stays on the engine's side
 }
 
 func (e *Error) Error() string { return e.Message }
+func (e *Error) Unwrap() error { return e.cause }
+
+// Errorf is fmt.Errorf for an error with an HTTP status.
+func Errorf(status int, format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	return &Error{status, err.Error(), err}
+}
 
 // Refuse builds the error for a request that is wrong or comes at the wrong time.
 func Refuse(format string, args ...any) error {
-	return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
+	return Errorf(http.StatusBadRequest, format, args...)
 }
 
 // NotFound builds the error for a run or task that does not exist.
 func NotFound(format string, args ...any) error {
-	return &Error{Status: http.StatusNotFound, Message: fmt.Sprintf(format, args...)}
+	return Errorf(http.StatusNotFound, format, args...)
 }
 
 // Client talks to one engine. A request that the engine dies under is sent again,

@@ -20,7 +20,12 @@ type Config struct {
 	Sandbox  Sandbox             `toml:"sandbox"`
 	MCP      map[string]MCP      `toml:"mcp"`
 	Promote  Promote             `toml:"promote"`
+
+	version int
 }
+
+// Version grows whenever a Source finds that the file has changed.
+func (c Config) Version() int { return c.version }
 
 // Provider is one [provider.NAME] table.
 type Provider struct {

@@ -23,32 +23,25 @@ type Source struct {
 
 	mu      sync.Mutex
 	content []byte
-	version int
 	config  Config
 	err     error
 }
 
 // Current returns the settings, or what is wrong with them.
 func (s *Source) Current() (Config, error) {
-	config, _, err := s.Versioned()
-	return config, err
-}
-
-// Versioned is Current with a number that grows whenever the file changes.
-func (s *Source) Versioned() (Config, int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	path := s.Home.ConfigFile()
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Config{}, s.version, err
+		return Config{version: s.config.version}, err
 	}
-	if s.version == 0 || !bytes.Equal(content, s.content) {
+	if version := s.config.version; version == 0 || !bytes.Equal(content, s.content) {
 		s.content = content
-		s.version++
 		s.config, s.err = parse(path, content)
+		s.config.version = version + 1
 	}
-	return s.config, s.version, s.err
+	return s.config, s.err
 }
 
 func parse(path string, content []byte) (Config, error) {

@@ -35,7 +35,7 @@ func RecheckLogins(findings []api.Finding, home config.Home, env []string) {
 	if err != nil || !slices.ContainsFunc(findings, func(f api.Finding) bool { return f.Detail == notLoggedIn }) {
 		return
 	}
-	for _, p := range findProviders(settings, environ.ForAgent(env).All()) {
+	for _, p := range provider.FindAfresh(settings, environ.ForAgent(env).All()) {
 		i := slices.IndexFunc(findings, func(f api.Finding) bool { return f.Check == p.Name && f.Detail == notLoggedIn })
 		if i >= 0 && p.Problem == "" {
 			findings[i].Detail = "logged in here, but not for the engine"

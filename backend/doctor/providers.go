@@ -10,20 +10,14 @@ import (
 	"eki/agentkit"
 	"eki/agentkit/sandbox"
 	"eki/backend/api"
-	"eki/backend/config"
 	"eki/backend/provider"
 	"eki/backend/route"
 )
 
 const installAgent = "install Claude Code (npm install -g @anthropic-ai/claude-code) or Codex (npm install -g @openai/codex), and log in"
 
-// findProviders asks each afresh: the user may have fixed something a moment ago.
-func findProviders(settings config.Config, env []string) []provider.Found {
-	return (&provider.Roster{Changed: func() {}}).Find(settings, env)
-}
-
 func (s Subject) providers(ctx context.Context) (findings []api.Finding) {
-	found := findProviders(s.Config, s.Env)
+	found := provider.FindAfresh(s.Config, s.Env) // the user may have fixed something a moment ago
 	var confined, unconfined []string
 	for _, p := range found {
 		findings = append(findings, s.provider(ctx, p)...)

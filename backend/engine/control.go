@@ -9,23 +9,12 @@ import (
 	"eki/backend/environ"
 	"eki/backend/provider"
 	"eki/backend/store"
+	"eki/backend/submit"
 )
-
-// changeLatest alters a run or, if it was handed off, the run that has its request now.
-func (e *Engine) changeLatest(ctx context.Context, id api.RunID, change func(*store.Tx, *store.Run) error) (run store.Run, err error) {
-	err = e.Store.Write(ctx, func(tx *store.Tx) error {
-		if run, err = tx.Latest(ctx, id); err != nil {
-			return err
-		}
-		run, err = tx.Update(ctx, run.ID, func(run *store.Run) error { return change(tx, run) })
-		return err
-	})
-	return run, err
-}
 
 // Cancel ends a run, and returns it once nothing of it is left running.
 func (e *Engine) Cancel(ctx context.Context, id api.RunID) (api.Run, error) {
-	run, err := e.changeLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
+	run, err := e.Store.UpdateLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
 		switch run.State {
 		case api.Queued, api.Interrupted:
 			run.End(api.Cancelled, "")
@@ -46,14 +35,14 @@ func (e *Engine) Cancel(ctx context.Context, id api.RunID) (api.Run, error) {
 
 // Hurry lets a queued run start without waiting for room.
 func (e *Engine) Hurry(ctx context.Context, id api.RunID) (api.Run, error) {
-	run, err := e.changeLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
+	run, err := e.Store.UpdateLatest(ctx, id, func(_ *store.Tx, run *store.Run) error {
 		switch {
 		case run.State.Ended():
 			return api.Refuse("run %s has ended (%s); `eki retry %[1]s` runs it again", run.ID, run.State)
 		case run.Held():
 			return api.Refuse("run %s waits for %s", run.ID, run.Waiting)
 		case run.State == api.Queued:
-			run.Lane, run.NotBefore, run.Waiting = laneFor(run.Type, false), 0, ""
+			run.Lane, run.NotBefore, run.Waiting = submit.Lane(run.Type, false), 0, ""
 		}
 		return nil
 	})
@@ -62,7 +51,7 @@ func (e *Engine) Hurry(ctx context.Context, id api.RunID) (api.Run, error) {
 
 // Attach says how to open a run's session in its agent's terminal UI.
 func (e *Engine) Attach(ctx context.Context, id api.RunID, caller api.Caller) (api.Attachable, error) {
-	p, err := e.settings()
+	settings, err := e.Submitter.Settings()
 	if err != nil {
 		return api.Attachable{}, err
 	}
@@ -81,7 +70,7 @@ func (e *Engine) Attach(ctx context.Context, id api.RunID, caller api.Caller) (a
 	}
 	// The session is under the run's own HOME and config folder, whatever the caller's are now.
 	env := append(environ.ForTerminal(caller.Env), stored...)
-	agent, err := provider.Open(ctx, run.Target.V, p.config.Provider[run.Provider], env)
+	agent, err := provider.Open(ctx, run.Target.V, settings.Provider[run.Provider], env)
 	program, ok := agent.(agentkit.Program)
 	if !ok || !run.Target.V.Can().Terminal {
 		return api.Attachable{}, cmp.Or(err, api.Refuse("%s has no terminal UI", run.Provider))

@@ -3,11 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"time"
 
 	"eki/backend/api"
 	"eki/backend/proc"
-	"eki/backend/route"
+	"eki/backend/provider"
 	"eki/backend/store"
 )
 
@@ -44,24 +43,25 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if err != nil {
 		return err
 	}
-	found, fresh := e.cachedProviders(p, env)
+	found, fresh := e.Providers.Recent(p.config, env)
 	if !fresh {
 		return errNotYet
 	}
-	choice, target, err := e.choose(ctx, p.config, run, found)
+	choice, err := e.Providers.Choose(ctx, p.config, run, found)
 	if err != nil {
 		return err
 	}
-	if w := e.waitFor(p, run, choice, found); w.reason != "" {
-		return e.lineUp(ctx, p, run, env, choice, w)
+	if w := e.waitFor(p, run, choice); w.reason != "" {
+		return e.lineUp(ctx, p, run, env, choice.Route, w)
 	}
-	if run.Lane == store.BackgroundLane && e.awaitsWindows(ctx, p, found, choice.Provider, env) {
+	// The user may have been working in the program since its last reading.
+	if run.Lane == store.BackgroundLane && e.Providers.RefreshWindows(ctx, p.config, choice.Found, env) != nil {
 		return errNotYet
 	}
-	writes := needsCheckout(run, target)
+	writes := choice.Writes(run)
 	movesOn := run.Target.V.Type != "" && choice.Provider != run.Provider
 	if choice.Provider != "" && !movesOn && (!writes || p.writer(run.Checkout) == 0) {
-		return e.startRouted(ctx, p, run, choice, target)
+		return e.startRouted(ctx, p, run, choice)
 	}
 	err = e.changeQueued(ctx, run, func(tx *store.Tx, run *store.Run) error {
 		e.lines.leave(run.ID)
@@ -69,7 +69,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		case choice.Refusal != "":
 			run.End(api.Failed, choice.Refusal)
 		case movesOn:
-			return tx.HandOff(ctx, run, choice)
+			return tx.HandOff(ctx, run, choice.Route)
 		default:
 			run.Writes, run.Waiting = true, "" // which keeps it from being ready until the checkout is free
 		}
@@ -81,7 +81,8 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	return err
 }
 
-func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice api.Route, target store.Target) error {
+func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice provider.Choice) error {
+	target := choice.Found.Target
 	if e.tooSoon(p, choice.Provider) {
 		if p.passed++; run.Lane == store.AskLane && p.passed < passedPerTick {
 			return nil // an ask for another provider may pass
@@ -94,31 +95,10 @@ func (e *Engine) startRouted(ctx context.Context, p *pass, run store.Run, choice
 		commit = e.Store.Write
 	}
 	return e.start(ctx, p, run, commit, func(run *store.Run) {
-		run.Provider, run.Why, run.Target.V, run.Writes = choice.Provider, choice.Why, target, needsCheckout(*run, target)
+		choice.Assign(run)
+		run.Target.V = target
 		run.Log(api.RouteEvent, choice.Why)
 		e.lines.leave(run.ID)
 		e.stagger.note(choice.Provider, target)
 	})
-}
-
-// needsCheckout reports whether a run would write in its caller's checkout.
-func needsCheckout(run store.Run, target store.Target) bool {
-	return run.Checkout != "" && target.Can().Tools && run.Demand.V.Intent.Kind == api.CodeKind
-}
-
-// facts gathers what routing needs to know of a run, queued or not.
-func (e *Engine) facts(ctx context.Context, run store.Run) (route.Facts, error) {
-	demand := run.Demand.V
-	facts := route.Facts{
-		Intent: demand.Intent, Task: run.Type == api.TaskRun, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
-		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Failed: demand.Failed, Avoid: demand.Avoid, Now: time.Now(),
-	}
-	if run.Target.V.Type != "" {
-		facts.Working = run.Provider
-	}
-	var err error
-	if run.Thread != run.ID {
-		facts.Thread, err = e.Store.Answerer(ctx, run.Thread)
-	}
-	return facts, err
 }

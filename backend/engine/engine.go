@@ -6,15 +6,15 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/provider"
 	"eki/backend/store"
+	"eki/backend/submit"
 )
 
 // recheck is how often sensors, providers and deadlines are looked at, while a run waits.
@@ -27,16 +27,16 @@ type Engine struct {
 	Config *config.Source
 	Binary Binary
 
-	changes     changes
-	providers   providers
-	sightings   sightings
-	room        room
-	lines       lines
-	stagger     stagger
-	windowReads windowReads
-	upgrade     upgrade
-	wake        chan struct{}
-	resting     *time.Timer
+	Providers *provider.Roster
+	Submitter *submit.Submitter
+
+	changes changes
+	room    room
+	lines   lines
+	stagger stagger
+	upgrade upgrade
+	wake    chan struct{}
+	resting *time.Timer
 
 	starting sync.Mutex // held by whoever is filling slots
 	standby  atomic.Pointer[recruit]
@@ -56,9 +56,13 @@ func New(home config.Home, db *store.Store, binary Binary) *Engine {
 		wake: make(chan struct{}, 1), watched: map[api.RunID]bool{},
 	}
 	e.resting = time.AfterFunc(restAfter, e.rest)
-	e.providers.roster.Changed = e.providersChanged
+	e.Providers = provider.NewRoster(db, func() {
+		e.lines.review()
+		e.Changed(store.Change{})
+	}, e.Wake)
+	e.Submitter = &submit.Submitter{Home: home, Store: db, Config: e.Config, Providers: e.Providers, Insert: e.insert}
 	db.OnChange = e.Changed
-	e.removeStraySecrets()
+	e.Submitter.RemoveStraySecrets(context.Background())
 	e.watchLeftLocks()
 	return e
 }
@@ -105,18 +109,4 @@ func (e *Engine) Changed(change store.Change) {
 	}
 	e.Stir()
 	e.changes.publish(change)
-}
-
-// removeStraySecrets deletes the files of runs that ended, or were never queued, at the moment of a crash.
-func (e *Engine) removeStraySecrets() {
-	files, _ := os.ReadDir(e.Home.SecretsFile(""))
-	if len(files) == 0 {
-		return
-	}
-	inUse, err := e.Store.SecretsInUse(context.Background())
-	for _, file := range files {
-		if err == nil && !slices.Contains(inUse, file.Name()) {
-			os.Remove(e.Home.SecretsFile(file.Name()))
-		}
-	}
 }

@@ -15,32 +15,33 @@ import (
 	"eki/backend/plan"
 	"eki/backend/route"
 	"eki/backend/store"
+	"eki/backend/submit"
 )
 
 // wantsBranch keeps background work out of the user's own files, unless they say otherwise.
-func wantsBranch(sub api.Submission, d draft) bool {
+func wantsBranch(sub api.Submission, d *submit.Draft) bool {
 	if sub.Branch != nil {
 		return *sub.Branch
 	}
-	if !sub.Background || d.run.Checkout == "" || d.run.Demand.V.Intent.Kind != api.CodeKind {
+	if !sub.Background || d.Run.Checkout == "" || d.Run.Demand.V.Intent.Kind != api.CodeKind {
 		return false
 	}
-	_, inRepo := git.Locate(d.run.Checkout)
+	_, inRepo := git.Locate(d.Run.Checkout)
 	return inRepo
 }
 
 // submitOneOff queues an ask as a task of its own.
-func (e *Engine) submitOneOff(ctx context.Context, p *pass, sub api.Submission, d draft) (api.Receipt, error) {
-	checkout, ok := git.Locate(d.run.Dir)
-	if !ok || d.run.Dir == "" {
-		return api.Receipt{}, api.Refuse("--branch needs a git repository, and %s is not in one", d.run.Dir)
+func (e *Engine) submitOneOff(ctx context.Context, sub api.Submission, d *submit.Draft) (api.Receipt, error) {
+	checkout, ok := git.Locate(d.Run.Dir)
+	if !ok || d.Run.Dir == "" {
+		return api.Receipt{}, api.Refuse("--branch needs a git repository, and %s is not in one", d.Run.Dir)
 	}
-	brief, err := e.oneOffBrief(ctx, &d, checkout.Root)
+	brief, err := e.oneOffBrief(ctx, d, checkout.Root)
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	d.run.Demand.V.Intent = route.Widen(d.run.Demand.V.Intent, api.NeedsTools)
-	s, err := e.newShift(ctx, p, d, checkout.Root, "")
+	d.Run.Demand.V.Intent = route.Widen(d.Run.Demand.V.Intent, api.NeedsTools)
+	s, err := e.newShift(ctx, d, checkout.Root, "")
 	if err != nil {
 		return api.Receipt{}, err
 	}
@@ -77,30 +78,30 @@ func (e *Engine) submitOneOff(ctx context.Context, p *pass, sub api.Submission, 
 }
 
 // oneOffBrief moves what does not belong in a task.md, such as the conversation so far, to the draft's attachments.
-func (e *Engine) oneOffBrief(ctx context.Context, d *draft, root string) (plan.Brief, error) {
+func (e *Engine) oneOffBrief(ctx context.Context, d *submit.Draft, root string) (plan.Brief, error) {
 	const longest = 72
-	text := strings.TrimSpace(d.request.Text)
-	line, _, _ := strings.Cut(cmp.Or(text, d.run.Title), "\n")
-	brief := plan.Brief{Title: title(line), Done: text}
+	text := strings.TrimSpace(d.Request.Text)
+	line, _, _ := strings.Cut(cmp.Or(text, d.Run.Title), "\n")
+	brief := plan.Brief{Title: submit.Title(line), Done: text}
 	if runes := []rune(brief.Title); len(runes) > longest {
 		brief.Title = string(runes[:longest-1]) + "…"
 	}
 	if len(text) > plan.MaxBytes {
-		brief.Done, d.request.Files = "See the attached request.", append(d.request.Files, api.File{Name: "request", Text: text})
+		brief.Done, d.Request.Files = "See the attached request.", append(d.Request.Files, api.File{Name: "request", Text: text})
 	}
-	if dir, _ := filepath.EvalSymlinks(d.run.Dir); dir != root {
+	if dir, _ := filepath.EvalSymlinks(d.Run.Dir); dir != root {
 		brief.Done += "\n\nThis was asked from the folder " + strings.TrimPrefix(dir, root+"/") + "."
 	}
-	if d.run.Thread == 0 {
+	if d.Run.Thread == 0 {
 		return brief, nil
 	}
-	earlier, err := e.Store.Thread(ctx, d.run.Thread)
+	earlier, err := e.Store.Thread(ctx, d.Run.Thread)
 	for _, run := range earlier {
 		request, err := e.Store.Request(ctx, run.ID)
 		if err != nil {
 			return brief, err
 		}
-		d.request.Files = append(append(d.request.Files, request.Files...),
+		d.Request.Files = append(append(d.Request.Files, request.Files...),
 			api.File{Name: "earlier in the conversation", Text: "User: " + request.Text + "\n\nAssistant: " + run.Answer})
 	}
 	return brief, err

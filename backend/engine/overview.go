@@ -8,6 +8,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/environ"
+	"eki/backend/submit"
 )
 
 // Overview is what the menu shows. It is asked for after every change, so it waits for no probe and reads little.
@@ -17,7 +18,7 @@ func (e *Engine) Overview(ctx context.Context, glance api.Glance) (v api.Overvie
 		return v, err
 	}
 	var errs [6]error
-	v.Status, errs[0] = e.status(ctx, o, e.sightedProviders(&o.pass, environ.ForAgent(glance.Env).Plain, glance.Probe))
+	v.Status, errs[0] = e.status(ctx, o, e.Providers.Last(o.config, environ.ForAgent(glance.Env).Plain, glance.Probe))
 	v.Active, errs[1] = e.oldest(ctx, api.Running)
 	v.Next, errs[2] = e.oldest(ctx, api.Queued)
 	v.Answered, errs[3] = e.Store.Answered(ctx, api.OverviewAnswers)
@@ -38,7 +39,7 @@ func (e *Engine) oldest(ctx context.Context, state api.State) ([]api.Run, error)
 func (e *Engine) recentFolders(ctx context.Context, home string) ([]string, error) {
 	folders, err := e.Store.Folders(ctx)
 	folders = slices.DeleteFunc(folders, func(dir string) bool {
-		return !filepath.IsAbs(dir) || dir == "/" || within(home, dir) || within(dir, string(e.Home))
+		return !filepath.IsAbs(dir) || dir == "/" || submit.Within(home, dir) || submit.Within(dir, string(e.Home))
 	})
 	return folders[:min(len(folders), api.OverviewFolders)], err
 }

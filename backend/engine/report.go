@@ -24,7 +24,7 @@ type outlook struct {
 
 func (e *Engine) outlook(ctx context.Context) (*outlook, error) {
 	o := &outlook{}
-	o.config, o.version, o.problem = e.Config.Versioned()
+	o.config, o.problem = e.Config.Current()
 	queue, err := e.Store.Queue(ctx)
 	if err != nil {
 		return nil, err
@@ -159,7 +159,7 @@ func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, err
 	if err != nil {
 		return api.Status{}, err
 	}
-	return e.status(ctx, o, e.findProviders(&o.pass, environ.ForAgent(caller.Env).Plain))
+	return e.status(ctx, o, e.Providers.Find(o.config, environ.ForAgent(caller.Env).Plain))
 }
 
 func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found) (_ api.Status, err error) {
@@ -170,8 +170,18 @@ func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found)
 	var countErr error
 	status.Gate = e.gateStatus(&o.pass)
 	status.Queued, countErr = e.Store.CountQueued(ctx)
-	status.Providers, err = e.withUsage(ctx, found)
+	status.Providers, err = e.Providers.WithUsage(ctx, o.config, found)
 	return status, cmp.Or(countErr, err)
+}
+
+// ReadWindows brings the caller's usage windows up to date. It starts programs, so only a user's own
+// `eki status` calls it: the menu shows what runs have reported.
+func (e *Engine) ReadWindows(ctx context.Context, caller api.Caller) ([]api.Provider, error) {
+	settings, err := e.Submitter.Settings()
+	if err != nil {
+		return nil, err
+	}
+	return e.Providers.ReadWindows(ctx, settings, environ.ForAgent(caller.Env).Plain)
 }
 
 // Settle returns when nothing more can run without the user.

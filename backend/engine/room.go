@@ -81,15 +81,14 @@ func (e *Engine) gate(p *pass) gate.Verdict {
 }
 
 // waitFor is the route's own wait, or that of a background run whose model is not loaded and would not fit.
-func (e *Engine) waitFor(p *pass, run store.Run, choice api.Route, found []provider.Found) wait {
-	i := slices.IndexFunc(found, func(f provider.Found) bool { return f.Name == choice.Provider })
+func (e *Engine) waitFor(p *pass, run store.Run, choice provider.Choice) wait {
 	loading := slices.ContainsFunc(p.running, func(other store.Live) bool { return other.Provider == choice.Provider })
-	if run.Lane != store.BackgroundLane || i < 0 || found[i].Loaded || loading || !route.IsLocal(found[i].Provider) {
+	if run.Lane != store.BackgroundLane || choice.Found.Loaded || loading || !route.IsLocal(choice.Found.Provider) {
 		return wait{reason: choice.Waiting}
 	}
 	settings := p.config.Provider[choice.Provider]
 	verdict, _ := e.room.judge(p)
-	return wait{reason: verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), found[i].Bytes)), room: true}
+	return wait{reason: verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), choice.Found.Bytes)), room: true}
 }
 
 func waitsForRoom(id api.RunID, holding string) string {

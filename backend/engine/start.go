@@ -11,6 +11,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/proc"
 	"eki/backend/store"
+	"eki/backend/submit"
 	"eki/backend/worker"
 )
 
@@ -98,33 +99,34 @@ func (e *Engine) start(ctx context.Context, p *pass, seen store.Run, commit comm
 }
 
 // insert stores a new run. A new command that the next tick would start is claimed in the same commit, which saves a flush.
-func (e *Engine) insert(ctx context.Context, p *pass, d *draft) (id api.RunID, err error) {
-	atOnce := d.run.Type == api.CommandRun && d.run.Lane == store.NowLane && d.run.Thread == 0 && e.starting.TryLock()
+func (e *Engine) insert(ctx context.Context, d *submit.Draft) (id api.RunID, err error) {
+	p := &pass{config: d.Config}
+	atOnce := d.Run.Type == api.CommandRun && d.Run.Lane == store.NowLane && d.Run.Thread == 0 && e.starting.TryLock()
 	if atOnce {
 		defer e.starting.Unlock()
 	}
 	var l *launch
 	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if id, err = tx.RunWithToken(ctx, d.run.Token); err != nil || id != 0 {
+		if id, err = tx.RunWithToken(ctx, d.Run.Token); err != nil || id != 0 {
 			return err
 		}
-		if err := tx.Number(ctx, &d.run); err != nil {
+		if err := tx.Number(ctx, &d.Run); err != nil {
 			return err
 		}
-		if id = d.run.ID; atOnce && e.hasSlotNow(ctx, tx, p) && !e.isWatched(id) {
+		if id = d.Run.ID; atOnce && e.hasSlotNow(ctx, tx, p) && !e.isWatched(id) {
 			l, _ = e.reserve(id) // the tick tries again, and says why it cannot
 		}
 		if l != nil {
-			err = l.claim(&d.run)
+			err = l.claim(&d.Run)
 			proc.KillPoint("reserved")
 		}
-		return errors.Join(err, tx.Insert(ctx, &d.run, d.request))
+		return errors.Join(err, tx.Insert(ctx, &d.Run, d.Request))
 	})
 	proc.KillPoint("inserted")
 	if l != nil && err != nil {
 		l.abandon()
 	} else if l != nil {
-		e.release(l, d.run, d.request)
+		e.release(l, d.Run, d.Request)
 	}
 	return id, err
 }

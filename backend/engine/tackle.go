@@ -18,6 +18,7 @@ import (
 	"eki/backend/plan"
 	"eki/backend/route"
 	"eki/backend/store"
+	"eki/backend/submit"
 )
 
 // shift is a batch that is not yet stored.
@@ -32,20 +33,17 @@ type shift struct {
 
 // Tackle queues the drafts of a plan or repository as one batch, together with the tasks that wait there.
 func (e *Engine) Tackle(ctx context.Context, req api.Tackle) (api.Tackled, error) {
-	p, err := e.settings()
-	if err != nil {
-		return api.Tackled{}, err
-	}
 	tasks, err := e.waitingToBeTackled(ctx, req)
 	if err != nil || len(tasks) == 0 {
 		return api.Tackled{Tasks: []api.Task{}}, err
 	}
-	d := draft{run: store.Run{Run: api.Run{Type: api.TaskRun, Background: true}, Lane: laneFor(api.TaskRun, !req.Now), Token: req.Token}}
-	d.run.Demand.V = store.Demand{Intent: route.Known("a task", api.NeedsTools), To: req.To}
-	if err := d.takeEnv(req.Env); err != nil {
+	run := store.Run{Run: api.Run{Type: api.TaskRun, Background: true}, Lane: submit.Lane(api.TaskRun, !req.Now), Token: req.Token}
+	run.Demand.V = store.Demand{Intent: route.Known("a task", api.NeedsTools), To: req.To}
+	d, err := e.Submitter.NewDraft(run, store.Request{}, req.Env)
+	if err != nil {
 		return api.Tackled{}, err
 	}
-	s, err := e.newShift(ctx, p, d, tasks[0].Repo, req.Base)
+	s, err := e.newShift(ctx, d, tasks[0].Repo, req.Base)
 	if err != nil {
 		return api.Tackled{}, err
 	}
@@ -91,13 +89,13 @@ func (e *Engine) waitingToBeTackled(ctx context.Context, req api.Tackle) ([]api.
 }
 
 // newShift refuses work that no provider could take, and reads what the user's checkout says now.
-func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base string) (*shift, error) {
-	d.run.Type = api.TaskRun
-	if err := e.admit(ctx, p, &d); err != nil {
+func (e *Engine) newShift(ctx context.Context, d *submit.Draft, repo, base string) (*shift, error) {
+	d.Run.Type = api.TaskRun
+	if err := e.Submitter.Admit(ctx, d); err != nil {
 		return nil, err
 	}
-	s := &shift{repo: repo, secrets: d.secrets, Token: d.run.Token, Lane: d.run.Lane, Background: d.run.Background, Demand: d.run.Demand}
-	s.Env.V, s.Attached.V = d.request.Env, store.Request{Files: d.request.Files, Pictures: d.request.Pictures}
+	s := &shift{repo: repo, secrets: d.Secrets, Token: d.Run.Token, Lane: d.Run.Lane, Background: d.Run.Background, Demand: d.Run.Demand}
+	s.Env.V, s.Attached.V = d.Request.Env, store.Request{Files: d.Request.Files, Pictures: d.Request.Pictures}
 	if err := s.readRepository(); err != nil {
 		return nil, err
 	}
@@ -105,19 +103,14 @@ func (e *Engine) newShift(ctx context.Context, p *pass, d draft, repo, base stri
 		return nil, err
 	}
 	s.noteEdits(ctx, e.Store.PlanPaths(ctx, repo))
-	budget := p.config.Budget
+	budget := d.Config.Budget
 	s.note("limits: $%g a task, $%g for the batch, %g minutes an attempt", budget.Task, budget.Batch, budget.Minutes)
-	for _, found := range e.knownProviders(ctx, p, d) {
-		if found.Can().Tools && !found.Can().Dollars && p.config.Provider[found.Name].PriceOut == 0 && cmp.Or(d.run.Demand.V.To, found.Name) == found.Name {
+	for _, found := range d.Providers() {
+		if found.Can().Tools && !found.Can().Dollars && d.Config.Provider[found.Name].PriceOut == 0 && cmp.Or(d.Run.Demand.V.To, found.Name) == found.Name {
 			s.note("%s reports no dollars: there a task is bounded by the time limit and by your usage windows", found.Name)
 		}
 	}
 	return s, nil
-}
-
-func (e *Engine) knownProviders(ctx context.Context, p *pass, d draft) []api.Provider {
-	known, _ := e.withUsage(ctx, e.findProviders(p, d.request.Env)) // only for a note
-	return known
 }
 
 func (s *shift) note(format string, args ...any) {
@@ -133,7 +126,7 @@ func (s *shift) readRepository() error {
 	}
 	settings, err := config.LoadRepository(s.repo)
 	if err != nil {
-		return api.Refuse("%v", err)
+		return api.Refuse("%w", err)
 	}
 	if s.Setup, s.Check = settings.Setup, settings.Check; s.Setup != "" {
 		s.note("setup, from .eki.toml: %s", s.Setup)
@@ -146,7 +139,7 @@ func (s *shift) findOrigin(ctx context.Context, base string) (err error) {
 	repo, revision := git.Repo{Dir: s.repo, Env: s.Env.V}, cmp.Or(base, "HEAD")
 	switch s.origin, err = repo.Resolve(ctx, revision); {
 	case err != nil:
-		return api.Refuse("%v", err)
+		return api.Refuse("%w", err)
 	case s.origin == "" && base != "":
 		return api.Refuse("--base %s names no commit in %s; give a branch, a tag or a commit id", base, s.repo)
 	case s.origin == "":
@@ -192,7 +185,7 @@ func (e *Engine) readChecks(s *shift, tasks []api.Task) error {
 			fields, _, err = plan.ParseBrief(data)
 		}
 		if err != nil {
-			return api.Refuse("%s: %v; `eki edit %[1]s` opens it", t.ID, err)
+			return api.Refuse("%s: %w; `eki edit %[1]s` opens it", t.ID, err)
 		}
 		shared = shared || fields.Check == "" && s.Check != ""
 		if tasks[i].Check = cmp.Or(fields.Check, s.Check); tasks[i].Check == "" {
@@ -211,7 +204,7 @@ func (e *Engine) readChecks(s *shift, tasks []api.Task) error {
 
 // startShift stores the batch and puts the tasks in it, once, however often the request is sent.
 func (e *Engine) startShift(ctx context.Context, s *shift, choose func(*store.Tx) ([]api.Task, error)) error {
-	return e.withSecrets(s.secrets, func(name string) (used bool, err error) {
+	return e.Submitter.WithSecrets(s.secrets, func(name string) (used bool, err error) {
 		err = e.Store.Write(ctx, func(tx *store.Tx) error {
 			if sent, err := tx.HasBatch(ctx, s.Token); sent || err != nil {
 				return err

@@ -119,7 +119,7 @@ func (e *Engine) requeueTask(ctx context.Context, id string, retry api.Retry, qu
 	if err != nil {
 		return api.Task{}, err
 	}
-	return e.taskAfter(ctx, id, e.withSecrets(s.secrets, func(name string) (used bool, err error) {
+	return e.taskAfter(ctx, id, e.Submitter.WithSecrets(s.secrets, func(name string) (used bool, err error) {
 		err = e.Store.Write(ctx, func(tx *store.Tx) error {
 			if sent, err := tx.RunWithToken(ctx, retry.Token); sent != 0 || err != nil {
 				return err
@@ -145,10 +145,6 @@ func (e *Engine) requeueTask(ctx context.Context, id string, retry api.Retry, qu
 }
 
 func (e *Engine) refreshedShift(ctx context.Context, id string, retry api.Retry) (*shift, error) {
-	p, err := e.settings()
-	if err != nil {
-		return nil, err
-	}
 	t, err := e.Store.Task(ctx, id)
 	if err != nil {
 		return nil, err
@@ -157,13 +153,13 @@ func (e *Engine) refreshedShift(ctx context.Context, id string, retry api.Retry)
 	if err != nil {
 		return nil, err
 	}
-	d := draft{run: batch.Run(t, store.Work{To: retry.To})}
-	if err := d.takeEnv(retry.Env); err != nil {
+	d, err := e.Submitter.NewDraft(batch.Run(t, store.Work{To: retry.To}), store.Request{}, retry.Env)
+	if err != nil {
 		return nil, err
 	}
-	s := &shift{repo: t.Repo, secrets: d.secrets}
-	s.Env.V = d.request.Env
-	return s, cmp.Or(e.admit(ctx, p, &d), s.readRepository())
+	s := &shift{repo: t.Repo, secrets: d.Secrets}
+	s.Env.V = d.Request.Env
+	return s, cmp.Or(e.Submitter.Admit(ctx, d), s.readRepository())
 }
 
 // retryTaskRun takes a retry of a task's run for one of the task, because a failed attempt is never resumed.

@@ -21,7 +21,6 @@ const (
 // pass is what one tick knows.
 type pass struct {
 	config  config.Config
-	version int // of config
 	running []store.Live
 	passed  int // runs that were routed and not started
 }
@@ -76,7 +75,7 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 		return 0, err
 	}
 	var problem error
-	p.config, p.version, problem = e.Config.Versioned()
+	p.config, problem = e.Config.Current()
 	if problem = errors.Join(problem, e.Outdated(ctx)); errors.Is(problem, ErrReplaced) {
 		return 0, ErrReplaced
 	} else if problem != nil {
@@ -85,8 +84,8 @@ func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
 
 	again = recheck
 	clockPutBack := time.Since(e.lastPass.Round(0)) < 0
-	changed := p.version != e.configSeen || clockPutBack
-	e.configSeen, e.lastPass = p.version, time.Now()
+	changed := p.config.Version() != e.configSeen || clockPutBack
+	e.configSeen, e.lastPass = p.config.Version(), time.Now()
 	if queue.NextDue != 0 {
 		due := time.Until(time.UnixMilli(queue.NextDue))
 		if due <= 0 || changed {

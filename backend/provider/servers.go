@@ -29,9 +29,9 @@ func stopped(name string, settings config.Provider, env []string) Found {
 	return found
 }
 
-// WithMissing adds a discovered server that a queued run was routed to, if it has since gone away,
+// withMissing adds a discovered server that a queued run was routed to, if it has since gone away,
 // so that the run waits for it or moves on, and does not fail for want of a provider.
-func WithMissing(found []Found, name string) []Found {
+func withMissing(found []Found, name string) []Found {
 	if !discover.Names(name) || slices.ContainsFunc(found, func(f Found) bool { return f.Name == name }) {
 		return found
 	}

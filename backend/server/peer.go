@@ -26,14 +26,14 @@ func withPeer(ctx context.Context, conn net.Conn) context.Context {
 	return context.WithValue(ctx, peerKey{}, peer{pid, err})
 }
 
-func forbidden(message string) error {
-	return &api.Error{Status: http.StatusForbidden, Message: message}
+func forbidden(format string, args ...any) error {
+	return api.Errorf(http.StatusForbidden, format, args...)
 }
 
 // admit turns away other users, and whatever an agent started: the socket would be a way out of its sandbox.
 func admit(ctx context.Context, e *engine.Engine) error {
 	if err := ctx.Value(peerKey{}).(peer).err; err != nil {
-		return forbidden(err.Error())
+		return forbidden("%w", err)
 	}
 	inside, err := callerIsInside(ctx, e, func(run store.Live) bool { return run.Type != api.CommandRun })
 	if inside {

@@ -25,7 +25,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"GET /changes":           serveChanges(e),
 		"GET /settled":           serve(e.Settle),
 		"PUT /paused":            serve(setPaused(e)),
-		"POST /route":            serve(e.Route),
+		"POST /route":            serve(e.Submitter.Route),
 		"POST /windows":          serve(e.ReadWindows),
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),
@@ -99,7 +99,7 @@ func withoutBody[ID, Out any](handle func(context.Context, ID) (Out, error)) fun
 func runID(r *http.Request) (api.RunID, error) {
 	id, err := api.ParseRunID(r.PathValue("id"))
 	if err != nil {
-		return 0, api.NotFound("%v", err)
+		return 0, api.NotFound("%w", err)
 	}
 	return id, nil
 }
@@ -111,7 +111,7 @@ func decode[In any](w http.ResponseWriter, r *http.Request) (in In, err error) {
 		err = json.Unmarshal(body, &in)
 	}
 	if err != nil {
-		return in, api.Refuse("cannot read the request: %v", err)
+		return in, api.Refuse("cannot read the request: %w", err)
 	}
 	return in, nil
 }

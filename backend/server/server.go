@@ -180,7 +180,7 @@ func (s *server) socketsExist() bool {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	routes := s.routes.Load()
 	if routes == nil {
-		reply(w, nil, unavailable("the upgrade waits for runs of the older eki to end%s", s.olderWorkers))
+		reply(w, nil, api.Errorf(http.StatusServiceUnavailable, "the upgrade waits for runs of the older eki to end%s", s.olderWorkers))
 		return
 	}
 	if s.engine.Outdated(r.Context()) != nil || !s.intact() {
@@ -194,8 +194,4 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	routes.ServeHTTP(w, r)
 	s.engine.Stir()
-}
-
-func unavailable(format string, args ...any) error {
-	return &api.Error{Status: http.StatusServiceUnavailable, Message: fmt.Sprintf(format, args...)}
 }

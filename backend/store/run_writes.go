@@ -116,6 +116,18 @@ func (s *Store) Update(ctx context.Context, id api.RunID, change func(*Run) erro
 	return run, err
 }
 
+// UpdateLatest alters a run or, if it was handed off, the run that has its request now.
+func (s *Store) UpdateLatest(ctx context.Context, id api.RunID, change func(*Tx, *Run) error) (run Run, err error) {
+	err = s.Write(ctx, func(tx *Tx) error {
+		if run, err = tx.Latest(ctx, id); err != nil {
+			return err
+		}
+		run, err = tx.Update(ctx, run.ID, func(run *Run) error { return change(tx, run) })
+		return err
+	})
+	return run, err
+}
+
 // Attempt names one try at a run.
 type Attempt struct {
 	Run    api.RunID `json:"run"`

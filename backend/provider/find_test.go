@@ -13,7 +13,7 @@ func TestAnotherShellDoesNotRunTheKeyCommandAgain(t *testing.T) {
 	settings := config.Config{Provider: map[string]config.Provider{
 		"locked": {Type: agentkit.OpenAI, URL: "http://unused.invalid", KeyCommand: "echo asked >>~/log; exit 1"},
 	}}
-	roster := Roster{Changed: func() {}}
+	roster := NewRoster(nil, func() {}, func() {})
 	roster.Find(settings, []string{"HOME=" + home, "LANG=C"})
 	found := roster.Find(settings, []string{"TZ=UTC", "HOME=" + home})
 	if log, _ := os.ReadFile(home + "/log"); string(log) != "asked\n" || found[0].Problem == "" {
