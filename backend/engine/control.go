@@ -40,9 +40,10 @@ func (e *Engine) Hurry(ctx context.Context, id api.RunID) (api.Run, error) {
 		case run.State.Ended():
 			return api.Refuse("run %s has ended (%s); `eki retry %[1]s` runs it again", run.ID, run.State)
 		case run.Held():
-			return api.Refuse("run %s waits for %s", run.ID, run.Waiting)
+			return api.Refuse("run %s waits for %s", run.ID, run.Wait.V.Sentence(run.ID))
 		case run.State == api.Queued:
-			run.Lane, run.NotBefore, run.Waiting = submit.Lane(run.Type, false), 0, ""
+			run.Lane = submit.Lane(run.Type, false)
+			run.Unpark()
 		}
 		return nil
 	})

@@ -51,7 +51,7 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 	if err != nil {
 		return err
 	}
-	if w := e.waitFor(p, run, choice); w.reason != "" {
+	if w := e.waitFor(p, run, choice); w.Kind != "" {
 		return e.lineUp(ctx, p, run, env, choice.Route, w)
 	}
 	// The user may have been working in the program since its last reading.
@@ -71,7 +71,8 @@ func (e *Engine) dispatch(ctx context.Context, p *pass, run store.Run) error {
 		case movesOn:
 			return tx.HandOff(ctx, run, choice.Route)
 		default:
-			run.Writes, run.Waiting = true, "" // which keeps it from being ready until the checkout is free
+			run.Unpark()
+			run.Writes = true // which keeps it from being ready until the checkout is free
 		}
 		return nil
 	})

@@ -30,29 +30,16 @@ type lines struct {
 type line struct {
 	parked []api.RunID // oldest first
 	called api.RunID
-	wait             // empty while the line moves
+	wait   api.Wait  // empty while the line moves
 	due    time.Time // by the wall clock, which goes on in sleep
 }
 
-// wait is why a run cannot start.
-type wait struct {
-	reason string
-	room   bool // the reason is the gate's
-}
-
-func (w wait) of(id api.RunID) string {
-	if w.room {
-		return waitsForRoom(id, w.reason)
-	}
-	return w.reason
-}
-
 // lineUp parks a run that routing has told to wait.
-func (e *Engine) lineUp(ctx context.Context, p *pass, seen store.Run, env []string, choice api.Route, w wait) error {
+func (e *Engine) lineUp(ctx context.Context, p *pass, seen store.Run, env []string, choice api.Route, w api.Wait) error {
 	err := e.changeQueued(ctx, seen, func(_ *store.Tx, run *store.Run) error {
 		e.lines.join(run.ID, fmt.Sprint(run.Lane, env, choice.Likeness), w, lookAgain(choice))
 		run.Why = choice.Why
-		run.Park(w.of(run.ID), time.Now().Add(longestInLine))
+		run.Park(w, time.Now().Add(longestInLine))
 		return nil
 	})
 	if p.passed++; err == nil && p.passed >= passedPerTick {
@@ -94,7 +81,7 @@ func (e *Engine) callLines(ctx context.Context) (again time.Duration, err error)
 	}
 }
 
-func (all *lines) join(id api.RunID, kind string, w wait, due time.Time) {
+func (all *lines) join(id api.RunID, kind string, w api.Wait, due time.Time) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byKind == nil {
@@ -126,7 +113,7 @@ func (all *lines) remove(id api.RunID) {
 	if at, found := slices.BinarySearch(l.parked, id); found {
 		l.parked = slices.Delete(l.parked, at, at+1)
 	}
-	l.called, l.wait, l.due = 0, wait{}, time.Time{}
+	l.called, l.wait, l.due = 0, api.Wait{}, time.Time{}
 }
 
 // call takes the first run from each line that is due. Should nothing come of that one, as when it is
@@ -142,7 +129,7 @@ func (all *lines) call(now time.Time) (called []api.RunID, again time.Duration) 
 		}
 		if l.called != 0 {
 			delete(all.byRun, l.called)
-			l.wait = wait{}
+			l.wait = api.Wait{}
 		}
 		if len(l.parked) == 0 {
 			delete(all.byKind, kind)
@@ -171,13 +158,13 @@ func (all *lines) forget() {
 }
 
 // waitOf says what a run's line waits for now, which its row may no longer.
-func (all *lines) waitOf(id api.RunID) (w wait, inLine bool) {
+func (all *lines) waitOf(id api.RunID) (w api.Wait, inLine bool) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if l := all.byRun[id]; l != nil {
 		return l.wait, true
 	}
-	return wait{}, false
+	return api.Wait{}, false
 }
 
 // heldForRoom says why a line waits for the memory to load its model, if any does.
@@ -185,8 +172,8 @@ func (all *lines) heldForRoom() string {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for _, l := range all.byKind {
-		if l.room {
-			return l.reason
+		if l.wait.Kind == api.GateWait {
+			return l.wait.Detail
 		}
 	}
 	return ""

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 
@@ -41,8 +40,9 @@ func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []ap
 	diskFull := sync.OnceValue(func() bool { return store.DiskFull(e.Home) })
 	for i, run := range runs {
 		explained[i] = run.Run
+		explained[i].Waiting = run.Wait.V.Sentence(run.ID)
 		if !run.State.Ended() && diskFull() {
-			explained[i].Waiting = "free disk space for " + string(e.Home) + "; it goes on by itself once there is some"
+			explained[i].Waiting = api.Wait{Kind: api.DiskWait, Detail: string(e.Home)}.Sentence(run.ID)
 			continue
 		}
 		if run.State != api.Queued || run.Held() {
@@ -53,48 +53,50 @@ func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []ap
 				return nil, err
 			}
 		}
-		if explained[i].Waiting, err = e.waitsFor(ctx, o, run); err != nil {
+		wait, err := e.waitsFor(ctx, o, run)
+		if err != nil {
 			return nil, err
 		}
+		explained[i].Waiting = wait.Sentence(run.ID)
 	}
 	return explained, nil
 }
 
-func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (string, error) {
+func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (api.Wait, error) {
 	line, inLine := e.lines.waitOf(run.ID)
 	switch {
 	case o.problem != nil:
-		return "a working config: " + o.problem.Error(), nil //nolint:nilerr // it is the answer
+		return api.Wait{Kind: api.ConfigWait, Detail: o.problem.Error()}, nil //nolint:nilerr // it is the answer
 	case o.paused:
-		return "the queue is paused; `eki resume` lets it go on", nil
+		return api.Wait{Kind: api.PauseWait}, nil
 	case run.NotBefore == 0:
 	case !inLine:
-		return run.Waiting, nil
-	case line.reason != "":
-		return line.of(run.ID), nil
+		return run.Wait.V, nil
+	case line.Kind != "":
+		return line, nil
 	default:
-		run.Waiting = "its turn"
+		run.Wait.V = api.Wait{Kind: api.TurnWait}
 	}
 	if run.Thread != run.ID {
 		if ahead, err := e.Store.Ahead(ctx, run.Run); err != nil || ahead != 0 {
-			return fmt.Sprintf("run %s, which comes before it in its thread", ahead), err
+			return api.Wait{Kind: api.ThreadWait, Run: ahead}, err
 		}
 	}
 	if writer := o.writer(run.Checkout); run.Writes && writer != 0 {
-		return fmt.Sprintf("run %s, which is working in the same checkout", writer), nil
+		return api.Wait{Kind: api.CheckoutWait, Run: writer}, nil
 	}
 	if run.Lane == store.BackgroundLane {
 		if verdict := e.gate(&o.pass); !verdict.Open {
-			return waitsForRoom(run.ID, verdict.Holding), nil
+			return api.Wait{Kind: api.GateWait, Detail: verdict.Holding}, nil
 		}
 	}
 	if o.free(run.Lane) <= 0 {
-		return fmt.Sprintf("a free slot (%d running)", len(o.running)), nil
+		return api.Wait{Kind: api.SlotWait, Running: len(o.running)}, nil
 	}
 	if e.isAttached(run.Thread) {
-		return "its session, which is open in a terminal", nil
+		return api.Wait{Kind: api.TerminalWait}, nil
 	}
-	return run.Waiting, nil
+	return run.Wait.V, nil
 }
 
 // isAttached tells a terminal from a worker on its way out by what `eki attach` writes in the lock.
@@ -190,8 +192,12 @@ func (e *Engine) Settle(ctx context.Context, span api.Span) (settled api.Settled
 		busy, err := e.Store.Busy(ctx)
 		return !busy, err
 	})
+	if err != nil {
+		return settled, err
+	}
+	runs, err := e.Store.Unsuccessful(ctx, span.Since)
 	if err == nil {
-		settled.Unsuccessful, err = e.Store.Unsuccessful(ctx, span.Since)
+		settled.Unsuccessful, err = e.Explain(ctx, runs...)
 	}
 	return settled, err
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -81,18 +80,20 @@ func (e *Engine) gate(p *pass) gate.Verdict {
 }
 
 // waitFor is the route's own wait, or that of a background run whose model is not loaded and would not fit.
-func (e *Engine) waitFor(p *pass, run store.Run, choice provider.Choice) wait {
+func (e *Engine) waitFor(p *pass, run store.Run, choice provider.Choice) api.Wait {
+	if choice.Waiting != "" {
+		return api.Wait{Kind: api.ProviderWait, Detail: choice.Waiting}
+	}
 	loading := slices.ContainsFunc(p.running, func(other store.Live) bool { return other.Provider == choice.Provider })
 	if run.Lane != store.BackgroundLane || choice.Found.Loaded || loading || !route.IsLocal(choice.Found.Provider) {
-		return wait{reason: choice.Waiting}
+		return api.Wait{}
 	}
 	settings := p.config.Provider[choice.Provider]
 	verdict, _ := e.room.judge(p)
-	return wait{reason: verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), choice.Found.Bytes)), room: true}
-}
-
-func waitsForRoom(id api.RunID, holding string) string {
-	return fmt.Sprintf("room: %s; `eki hurry %s` runs it anyway", holding, id)
+	if lacking := verdict.Holds(cmp.Or(gate.Bytes(settings.MemoryGB), choice.Found.Bytes)); lacking != "" {
+		return api.Wait{Kind: api.GateWait, Detail: lacking}
+	}
+	return api.Wait{}
 }
 
 // gateStatus also counts the gate as holding while a run waits for the memory to load its model.

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"time"
@@ -142,5 +141,5 @@ func (e *Engine) hasSlotNow(ctx context.Context, tx *store.Tx, p *pass) bool {
 }
 
 func (e *Engine) parkUnable(run *store.Run) {
-	run.Park(fmt.Sprintf("a worker, which could not start; %s says why", e.Home.EngineLog()), time.Now().Add(recheck))
+	run.Park(api.Wait{Kind: api.WorkerWait, Detail: e.Home.EngineLog()}, time.Now().Add(recheck))
 }

@@ -15,7 +15,7 @@ func (r Reader) Oldest(ctx context.Context, state api.State, limit int) ([]Run, 
 			UNION SELECT * FROM (SELECT id, lane FROM runs WHERE state = 'queued' ORDER BY id LIMIT ?1)
 		) ORDER BY lane != 'ask', id LIMIT ?1`
 	}
-	return list[Run](ctx, r, `SELECT lane, checkout, writes, not_before, `+listedColumns+` FROM runs WHERE id IN (`+pick+`) ORDER BY id`, limit)
+	return list[Run](ctx, r, `SELECT `+waitColumns+` FROM runs WHERE id IN (`+pick+`) ORDER BY id`, limit)
 }
 
 // Answered returns the asks that were last done or failed, without their answers.

@@ -36,6 +36,8 @@ type Run struct {
 	Rerun     bool   `json:"rerun"`      // a command that may be repeated
 	Secrets   string `json:"secrets"`    // the name of its secrets file, if it has one
 
+	Wait JSON[api.Wait] `json:"wait"` // why it is, or was last, parked or held
+
 	// Place orders a thread. It is the run's id, or that of the first run that its request was handed on from.
 	Place api.RunID `json:"place"`
 
@@ -104,7 +106,8 @@ func (r *Run) Log(kind api.EventKind, text string) {
 }
 
 func (r *Run) enter(state api.State) {
-	r.State, r.Waiting, r.NotBefore = state, "", 0
+	r.State = state
+	r.Unpark()
 	r.Worker, r.WorkerPID = "", 0
 	r.Log(api.StateEvent, string(state))
 }
@@ -140,14 +143,17 @@ func (r *Run) Requeue() {
 }
 
 // Park leaves a queued run alone until the given time.
-func (r *Run) Park(waiting string, until time.Time) {
+func (r *Run) Park(wait api.Wait, until time.Time) {
 	if r.State == api.Queued {
-		r.Waiting, r.NotBefore = waiting, until.UnixMilli()
+		r.Wait.V, r.NotBefore = wait, until.UnixMilli()
 	}
 }
 
 // Hold leaves a queued run alone until the user retries it.
-func (r *Run) Hold(waiting string) { r.Park(waiting, time.UnixMilli(held)) }
+func (r *Run) Hold(wait api.Wait) { r.Park(wait, time.UnixMilli(held)) }
+
+// Unpark undoes Park and Hold.
+func (r *Run) Unpark() { r.Wait.V, r.NotBefore = api.Wait{}, 0 }
 
 // Hurried reports whether it is background work that the user has asked to run now.
 func (r *Run) Hurried() bool { return r.Background && r.Lane != BackgroundLane }

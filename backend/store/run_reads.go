@@ -36,7 +36,7 @@ func (r Reader) RunWithToken(ctx context.Context, token string) (api.RunID, erro
 
 // Runs lists runs, newest first. Only the api.Run and what explains a wait are filled in.
 func (r Reader) Runs(ctx context.Context, filter api.RunFilter) ([]Run, error) {
-	query := `SELECT lane, not_before, checkout, writes, ` + listedColumns
+	query := `SELECT ` + waitColumns
 	if filter.Answers {
 		query += `, answer`
 	}
@@ -77,12 +77,12 @@ func (r Reader) LastThread(ctx context.Context, dir string) (api.RunID, error) {
 }
 
 // Unsuccessful returns the runs that are held, or that have ended badly since the given time.
-func (r Reader) Unsuccessful(ctx context.Context, since time.Time) ([]api.Run, error) {
-	return list[api.Run](ctx, r, `
-		SELECT `+listedColumns+` FROM runs WHERE state IN ('failed', 'cancelled', 'interrupted') AND ended_at >= ?
+func (r Reader) Unsuccessful(ctx context.Context, since time.Time) ([]Run, error) {
+	return list[Run](ctx, r, `
+		SELECT `+waitColumns+` FROM runs WHERE state IN ('failed', 'cancelled', 'interrupted') AND ended_at >= ?
 			AND (type != 'task' OR id IN (SELECT run FROM tasks WHERE state != 'blocked'))
 		UNION ALL
-		SELECT `+listedColumns+` FROM runs WHERE state = 'queued' AND lane IN (`+allLanes+`) AND not_before = ?`, since, int64(held))
+		SELECT `+waitColumns+` FROM runs WHERE state = 'queued' AND lane IN (`+allLanes+`) AND not_before = ?`, since, int64(held))
 }
 
 // AgentRunsEnded returns the last attempt of each ask and task run that had ended by the given time.

@@ -19,11 +19,13 @@ var ErrStale = errors.New("the attempt has been superseded")
 
 const (
 	// What api.Run holds, less the answer.
-	listedColumns = `id, type, state, title, dir, thread, background, provider, why, waiting, session, next,
+	listedColumns = `id, type, state, title, dir, thread, background, provider, why, session, next,
 		attempt, interruptions, worker_pid, exit_code, input_tokens, output_tokens, usd, created_at, started_at, ended_at, reason`
+	// What says why a run waits, besides.
+	waitColumns = `lane, not_before, wait, checkout, writes, ` + listedColumns
 	// Left out of updates, so that their indexes are not written again.
 	fixedColumns    = `id, token, type, title, dir, thread, place, rerun, created_at`
-	changingColumns = `state, lane, not_before, checkout, writes, branch, background, secrets, provider, why, waiting, session, next,
+	changingColumns = `state, lane, not_before, checkout, writes, branch, background, secrets, provider, why, wait, session, next,
 		attempt, interruptions, strikes, worker, worker_pid, cancelling, last_seq, recorded, exit_code,
 		input_tokens, output_tokens, usd, started_at, ended_at, reason, demand, target, counted, checkpoint, turn, answer`
 )

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ type TaskBatch struct {
 	Setup      string         `json:"setup"`
 	Check      string         `json:"check_command"` // for tasks that name none
 
-	Held    string         `json:"held"` // why its tasks do not start
+	Held    string         `json:"held"` // empty unless its tasks are kept from starting
 	Failure string         `json:"failure"`
 	Failed  JSON[[]string] `json:"failed"` // the tasks that last failed, in a row, with Failure
 }
@@ -88,7 +87,8 @@ func (tx *Tx) Release(ctx context.Context, t api.Task, to string) error {
 		return err
 	}
 	run, err := tx.Update(ctx, t.Run, func(run *Run) error {
-		run.Secrets, run.Waiting, run.NotBefore = batch.Secrets, "", 0
+		run.Secrets = batch.Secrets
+		run.Unpark()
 		run.Demand.V.To = cmp.Or(to, batch.Demand.V.To, run.Demand.V.To)
 		if run.Lane == BackgroundLane {
 			run.Lane = batch.Lane
@@ -129,8 +129,8 @@ func (tx *Tx) countFailure(ctx context.Context, task string, outcome Outcome) er
 	case err != nil:
 		return err
 	case outcome.State.Finished() && batch.Failure != "" && (known || batch.Held == ""):
-		if err := tx.exec(ctx, `UPDATE runs SET not_before = 0, waiting = ''
-			WHERE waiting = ? AND id IN (SELECT run FROM tasks WHERE batch = ? AND state = 'queued')`, batch.Held, batch.ID); err != nil {
+		if err := tx.exec(ctx, `UPDATE runs SET not_before = 0, wait = NULL
+			WHERE wait ->> 'kind' = ? AND id IN (SELECT run FROM tasks WHERE batch = ? AND state = 'queued')`, api.FailuresHold, batch.ID); err != nil {
 			return err
 		}
 		batch.Held, batch.Failure, batch.Failed.V = "", "", nil
@@ -142,8 +142,7 @@ func (tx *Tx) countFailure(ctx context.Context, task string, outcome Outcome) er
 		batch.Failure, batch.Failed.V = outcome.Failure, []string{task}
 	}
 	if len(batch.Failed.V) >= failuresToHold {
-		batch.Held = fmt.Sprintf("held, because %s failed in the same way; `eki show %s` says how, and `eki tackle` goes on",
-			strings.Join(batch.Failed.V, ", "), task)
+		batch.Held = string(api.FailuresHold)
 		if err := tx.holdBatch(ctx, batch); err != nil {
 			return err
 		}
@@ -152,8 +151,9 @@ func (tx *Tx) countFailure(ctx context.Context, task string, outcome Outcome) er
 }
 
 func (tx *Tx) holdBatch(ctx context.Context, batch TaskBatch) error {
-	return tx.exec(ctx, `UPDATE runs SET not_before = ?, waiting = ? WHERE state = 'queued' AND attempt = 0 AND id IN (
-		SELECT thread FROM jobs WHERE batch = ? AND work ->> 'failed' IS NULL AND work ->> 'was' IS NULL)`, int64(held), batch.Held, batch.ID)
+	return tx.exec(ctx, `UPDATE runs SET not_before = ?, wait = ? WHERE state = 'queued' AND attempt = 0 AND id IN (
+		SELECT thread FROM jobs WHERE batch = ? AND work ->> 'failed' IS NULL AND work ->> 'was' IS NULL)`,
+		int64(held), JSON[api.Wait]{api.Wait{Kind: api.FailuresHold, Tasks: batch.Failed.V}}, batch.ID)
 }
 
 func (tx *Tx) forgetSecrets(ctx context.Context, batch int64) error {

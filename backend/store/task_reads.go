@@ -20,14 +20,14 @@ type taskRow struct {
 	WarningsJSON  JSON[[]string]         `json:"warnings"`
 	CheckedJSON   JSON[*api.CheckResult] `json:"checked"`
 	ResultJSON    JSON[*api.TaskResult]  `json:"result"`
-	Waiting       string                 `json:"waiting"`
+	Wait          JSON[api.Wait]         `json:"wait"`
 	NotBefore     int64                  `json:"not_before"`
 }
 
 const (
 	taskColumns = `t.id, t.plan, t.title, p.repo, t.state, t.reason, t.stale, t.conflicts, t.branch, t.worktree, t.onto, t.origin,
 		t.base, t.head, t.accepted, t.pull_request, t.check_command AS "check", t.warnings, t.run, t.attempts, t.updated_at,
-		coalesce(r.provider, '') AS provider, coalesce(r.waiting, '') AS waiting, coalesce(r.not_before, 0) AS not_before,
+		coalesce(r.provider, '') AS provider, r.wait, coalesce(r.not_before, 0) AS not_before,
 		(SELECT json_group_array(parent ORDER BY position, parent) FROM edges WHERE task = t.id) AS "after",
 		(SELECT total(usd) FROM jobs JOIN runs USING (thread) WHERE type = 'task' AND task = t.id) AS usd`
 	taskTables = ` FROM tasks t CROSS JOIN plans p ON p.id = t.plan LEFT JOIN runs r ON r.id = t.run`
@@ -39,7 +39,7 @@ func (row taskRow) task() api.Task {
 	t.Checked, t.Result = row.CheckedJSON.V, row.ResultJSON.V
 	switch t.State {
 	case api.TaskQueued, api.TaskRunning, api.TaskBlocked:
-		t.WaitingOn, t.Reason = api.OnAI, row.Waiting
+		t.WaitingOn, t.Reason = api.OnAI, row.Wait.V.Sentence(t.Run)
 		if row.NotBefore == held {
 			t.WaitingOn = api.OnMe
 		}

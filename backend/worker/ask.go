@@ -1,9 +1,7 @@
 package worker
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 
@@ -55,10 +53,8 @@ func (a *attempt) branch(ctx context.Context) string {
 
 func holdForBranch(now string) ending {
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
-		const detached = "a detached HEAD"
 		run.Requeue()
-		run.Hold(fmt.Sprintf("you: the branch changed from %s to %s while it waited; `eki retry %s` runs it on whichever is checked out then",
-			cmp.Or(run.Branch, detached), cmp.Or(now, detached), run.ID))
+		run.Hold(api.Wait{Kind: api.BranchHold, From: run.Branch, To: now})
 		return nil
 	}
 }

@@ -97,7 +97,7 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	case gaveWay:
 		run.Log(api.NoteEvent, run.Provider+" "+result.Reason)
 	case unfunded:
-		run.Park("the rest of today's cap for "+run.Provider+", which running work may still spend", time.Now().Add(shareWait))
+		run.Park(api.Wait{Kind: api.DailyCapWait, Detail: run.Provider}, time.Now().Add(shareWait))
 	case agentkit.TooLong:
 		run.Log(api.NoteEvent, result.Reason)
 		demand.TooSmall = append(demand.TooSmall, run.Provider)

@@ -38,9 +38,9 @@ func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
 		case batchLeft <= 0 && tx.IsOneOff(ctx, j.task.Plan):
 			return failed("", "it has spent its $%g (batch under [budget] allows more)", budget.Batch)
 		case batchLeft <= 0:
-			wait = park(fmt.Sprintf("held, because its batch has spent its $%g; `eki tackle` goes on with a new budget", budget.Batch), 0)
+			wait = park(api.Wait{Kind: api.BudgetHold, USD: budget.Batch}, 0)
 		case j.allowance <= 0:
-			wait = park("the rest of the batch's budget, which running tasks may still spend", shareWait)
+			wait = park(api.Wait{Kind: api.BudgetWait}, shareWait)
 		}
 		j.job.Ceiling, j.job.Work.V.Shared = spent.Job+max(0, j.allowance), j.allowance < taskLeft
 		return tx.SaveJob(ctx, j.job)
@@ -49,14 +49,14 @@ func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
 }
 
 // park queues the run again for later, or with no delay for when the user releases it.
-func park(waiting string, delay time.Duration) ending {
+func park(wait api.Wait, delay time.Duration) ending {
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		run.Turn.V = nil
 		run.Requeue()
 		if delay == 0 {
-			run.Hold(waiting)
+			run.Hold(wait)
 		} else {
-			run.Park(waiting, time.Now().Add(delay))
+			run.Park(wait, time.Now().Add(delay))
 		}
 		return nil
 	}
@@ -77,7 +77,7 @@ func (j *taskJob) haveAgentWork(ctx context.Context) (ending, error) {
 	case agentkit.OverBudget:
 		if j.job.Work.V.Shared {
 			j.note("it has spent its share of the batch's budget")
-			return park("another share of the batch's budget", time.Millisecond), nil
+			return park(api.Wait{Kind: api.NextShareWait}, time.Millisecond), nil
 		}
 		return nil, j.outOfMoney()
 	case agentkit.Failed, agentkit.TooLong:
