@@ -92,7 +92,10 @@ func (a *app) dumpTask(ctx context.Context, t api.Task, dir string) error {
 	brief, briefErr := os.ReadFile(a.home.TaskFile(t.ID))
 	result, resultErr := json.MarshalIndent(t.Result, "", "  ")
 	log, logErr := a.taskLog(ctx, t)
-	if err := errors.Join(briefErr, resultErr, logErr, os.MkdirAll(dir, 0o755)); err != nil {
+	if err := errors.Join(briefErr, resultErr, logErr); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	files := map[string]string{"task.md": string(brief), "status": string(t.State) + "\n", "result.json": string(result) + "\n", "log": log}

@@ -57,7 +57,7 @@ func Keep(args []string) error {
 
 	// Holding this makes a new user wait until the server is gone, and then start another.
 	unused, cause := dir.awaitIdle(ctx, idle)
-	err = errors.Join(cause, family.Sweep(), lock.Truncate(0))
+	err = errors.Join(cause, clearUp(family, lock))
 	if cause == nil {
 		lock.Close()
 		unused.Close()
@@ -112,4 +112,12 @@ func (f folder) awaitIdle(ctx context.Context, idle time.Duration) (*os.File, er
 		case <-time.After(left):
 		}
 	}
+}
+
+// clearUp ends a server's processes. Its record stays until they are gone, so that the next keeper tries again.
+func clearUp(family proc.Family, lock *os.File) error {
+	if err := family.Sweep(); err != nil {
+		return err
+	}
+	return lock.Truncate(0)
 }

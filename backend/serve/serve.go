@@ -120,7 +120,7 @@ func (s Server) ensure(ctx context.Context, dir folder, answers func() bool) err
 func (s Server) start(dir folder, lock *os.File) (started bool, err error) {
 	defer lock.Close()
 	if dir.record().Keeper != "" { // it was killed, and may have left its server behind
-		if err := errors.Join(dir.family(s.Home).Sweep(), lock.Truncate(0)); err != nil {
+		if err := clearUp(dir.family(s.Home), lock); err != nil {
 			return false, err
 		}
 	}

@@ -26,7 +26,7 @@ import (
 var ErrRunning = errors.New("an engine is already running")
 
 // How often an engine looks whether its folder and sockets are still there.
-const housekeeping = time.Minute
+const socketCheck = time.Minute
 
 type server struct {
 	home   config.Home
@@ -72,8 +72,8 @@ func Run(ctx context.Context, home config.Home) error {
 	if err := s.listen(); err != nil {
 		return err
 	}
-	go keepShelf(ctx, s.engine)
-	go s.keepHouse(ctx, unreachable)
+	go keepReviewPages(ctx, s.engine)
+	go s.watchSockets(ctx, unreachable)
 
 	// If the folder is deleted, whatever appears in its place is another engine's.
 	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) && s.intact() })
@@ -103,7 +103,10 @@ func becomeEngine(home config.Home) (*os.File, error) {
 	}
 	// Over the last holder's, which needs no new block of a full disk.
 	n, err := lock.WriteString(string(proc.Identify(os.Getpid())))
-	return lock, errors.Join(err, lock.Truncate(int64(n)))
+	if err != nil {
+		return nil, err
+	}
+	return lock, lock.Truncate(int64(n))
 }
 
 // Format is the version of the database that this engine needs.
@@ -156,14 +159,14 @@ func (s *server) hearWorkers(nudges net.PacketConn) {
 	}
 }
 
-// keepHouse binds again if a socket is deleted, and stops the engine if its whole folder is.
-func (s *server) keepHouse(ctx context.Context, unreachable <-chan os.Signal) {
+// watchSockets binds again if a socket is deleted, and stops the engine if its whole folder is.
+func (s *server) watchSockets(ctx context.Context, unreachable <-chan os.Signal) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-unreachable:
-		case <-time.After(housekeeping):
+		case <-time.After(socketCheck):
 		}
 		if Holder(s.home) != proc.Identify(os.Getpid()) || !s.socketsExist() && s.listen() != nil {
 			s.stop()

@@ -40,13 +40,14 @@ func (tx *Tx) Record(ctx context.Context, attempt Attempt, batch Batch) error {
 	if err == nil && run.Target.V.Cost == api.MeteredCost {
 		err = tx.spend(ctx, run.Provider, batch.Usage.USD)
 	}
+	if err == nil {
+		err = tx.SaveWindows(ctx, run.Provider, batch.Windows)
+	}
 	if err != nil {
 		return err
 	}
 	tx.changes = append(tx.changes, Change{Run: attempt.Run, Minor: len(batch.Windows) == 0})
-	return errors.Join(
-		tx.SaveWindows(ctx, run.Provider, batch.Windows),
-		tx.addEvents(ctx, attempt, run.LastSeq-int64(len(batch.Events)), batch.Events))
+	return tx.addEvents(ctx, attempt, run.LastSeq-int64(len(batch.Events)), batch.Events)
 }
 
 func (tx *Tx) addEvents(ctx context.Context, attempt Attempt, after int64, events []api.Event) error {

@@ -18,7 +18,12 @@ func (tx *Tx) CoolDown(ctx context.Context, provider, problem string, until time
 // ForgetLimits lets every provider be tried again at once, for a user who has logged in or changed account.
 // One that is still limited says so again.
 func (tx *Tx) ForgetLimits(ctx context.Context) error {
-	return errors.Join(tx.exec(ctx, `DELETE FROM cooldowns`), tx.exec(ctx, `DELETE FROM windows WHERE used >= 1 AND NOT overage`), tx.UnparkAll(ctx))
+	for _, statement := range []string{`DELETE FROM cooldowns`, `DELETE FROM windows WHERE used >= 1 AND NOT overage`} {
+		if err := tx.exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return tx.UnparkAll(ctx)
 }
 
 // SaveWindows keeps the newest reading of each usage window.

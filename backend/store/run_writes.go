@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jmoiron/sqlx"
-
 	"eki/backend/api"
 )
 
@@ -102,7 +100,7 @@ func (tx *Tx) Update(ctx context.Context, id api.RunID, change func(*Run) error)
 func (tx *Tx) put(ctx context.Context, run *Run, statement string) error {
 	events, after := run.events, run.LastSeq
 	run.events, run.LastSeq = nil, after+int64(len(events))
-	if _, err := sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q, statement, run); err != nil {
+	if err := tx.execNamed(ctx, statement, run); err != nil {
 		return err
 	}
 	tx.changes = append(tx.changes, Change{Run: run.ID})

@@ -57,3 +57,13 @@ func TestOnlyTheLiveAttemptWritesAndDoneIsFinal(t *testing.T) {
 		}
 	})
 }
+
+func TestNothingIsWrittenAfterSQLiteHasRolledBack(t *testing.T) {
+	s, ctx := emptyStore(t), t.Context()
+	err := s.Write(ctx, func(tx *Tx) error {
+		return errors.Join(tx.exec(ctx, `UPDATE OR ROLLBACK queue SET paused = NULL`), tx.SetPaused(ctx, true))
+	})
+	if queue, _ := s.Queue(ctx); err == nil || queue.Paused {
+		t.Errorf("the write gave %v, and left %+v", err, queue)
+	}
+}

@@ -47,6 +47,7 @@ type Tx struct {
 	home    config.Home
 	changes []Change
 	discard []string // secrets files to remove after the commit
+	failed  error    // of the first statement that did
 }
 
 // Open opens a database that Prepare has made ready. It never creates one.
@@ -148,7 +149,18 @@ func list[Row any](ctx context.Context, r Reader, query string, args ...any) ([]
 	return rows, explainRead(err)
 }
 
+// exec does nothing after a failure: on a full disk SQLite rolls the transaction back, and would commit the next statement alone.
 func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
-	_, err := tx.q.ExecContext(context.WithoutCancel(ctx), query, args...)
-	return err
+	if tx.failed == nil {
+		_, tx.failed = tx.q.ExecContext(context.WithoutCancel(ctx), query, args...)
+	}
+	return tx.failed
+}
+
+func (tx *Tx) execNamed(ctx context.Context, query string, row any) error {
+	query, args, err := tx.q.BindNamed(query, row)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, query, args...)
 }

@@ -128,9 +128,7 @@ func (r *recorder) AddFromAgent(event agentkit.Event) {
 }
 
 func (r *recorder) addUsage(usage agentkit.Usage) {
-	r.batch.Usage.InputTokens += usage.InputTokens
-	r.batch.Usage.OutputTokens += usage.OutputTokens
-	r.batch.Usage.USD += usage.USD
+	r.batch.Usage = r.batch.Usage.Plus(usage)
 	r.append(api.Event{Kind: api.UsageEvent, Text: fmt.Sprintf("%d in, %d out, $%.4f", usage.InputTokens, usage.OutputTokens, usage.USD)})
 }
 

@@ -13,17 +13,17 @@ import (
 
 // Ways for a turn to end that are the worker's finding and not the agent's. Each has the run routed again.
 const (
-	lacking  agentkit.End = "lacking"  // the model asked for the need that Reason names
-	gaveWay  agentkit.End = "gave_way" // to a cap or the reserve; Reason follows the provider's name
-	unfunded agentkit.End = "unfunded" // running turns may still spend all that is left for today
-	stumbled agentkit.End = "stumbled" // a model server failed, which leaves nothing to undo
+	needsMore      agentkit.End = "lacking"  // the model asked for the need that Reason names
+	stoppedAtLimit agentkit.End = "gave_way" // to a cap or the reserve; Reason follows the provider's name
+	capReserved    agentkit.End = "unfunded" // running turns may still spend all that is left for today
+	serverFailed   agentkit.End = "stumbled" // a model server failed, which leaves nothing to undo
 )
 
 const (
 	// A smaller share of a day's cap would be spent on being cut off.
 	leastDailyShare = 0.25
-	// How long a provider rests when it does not say: at first, at most, and at a limit.
-	firstRest, longestRest, limitRest = 5 * time.Second, time.Minute, 5 * time.Minute
+	// How long a provider is left alone when it does not say: at first, at most, and at a limit.
+	firstCoolDown, longestCoolDown, limitCoolDown = 5 * time.Second, time.Minute, 5 * time.Minute
 )
 
 // maySignal reports whether the model cannot use files, and can ask for what it lacks.
@@ -92,23 +92,23 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	demand.Avoid = nil
 	run.Requeue()
 	switch result.End {
-	case lacking:
+	case needsMore:
 		a.grant(run, api.Need(result.Reason))
-	case gaveWay:
+	case stoppedAtLimit:
 		run.Log(api.NoteEvent, run.Provider+" "+result.Reason)
-	case unfunded:
+	case capReserved:
 		run.Park(api.Wait{Kind: api.DailyCapWait, Detail: run.Provider}, time.Now().Add(shareWait))
 	case agentkit.TooLong:
 		run.Log(api.NoteEvent, result.Reason)
 		demand.TooSmall = append(demand.TooSmall, run.Provider)
-	case stumbled:
+	case serverFailed:
 		run.Answer = result.Answer // kept in case nobody else can take it
 		if demand.Failed == nil {
 			demand.Failed = map[string]string{}
 		}
 		demand.Failed[run.Provider] = result.Reason
 	default:
-		return a.rest(ctx, tx, run, result)
+		return a.coolDown(ctx, tx, run, result)
 	}
 	return nil
 }
@@ -124,8 +124,8 @@ func (a *attempt) grant(run *store.Run, need api.Need) {
 	}
 }
 
-// rest cools down a provider that is at a limit, offline or logged out.
-func (a *attempt) rest(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
+// coolDown keeps work from a provider that is at a limit, offline or logged out.
+func (a *attempt) coolDown(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
 	said, err := tx.HasNote(ctx, run.ID, result.Reason)
 	if err != nil {
 		return err
@@ -133,12 +133,12 @@ func (a *attempt) rest(ctx context.Context, tx *store.Tx, run *store.Run, result
 	if !said {
 		run.Log(api.NoteEvent, result.Reason)
 	}
-	until := time.Now().Add(min(firstRest<<min(run.Attempt, 8), longestRest))
+	until := time.Now().Add(min(firstCoolDown<<min(run.Attempt, 8), longestCoolDown))
 	switch {
 	case result.ResetsAt.After(time.Now()):
 		until = result.ResetsAt
 	case result.End == agentkit.Limited && result.ResetsAt.IsZero():
-		until = time.Now().Add(limitRest)
+		until = time.Now().Add(limitCoolDown)
 	}
 	if result.End != agentkit.Limited && run.Attempt < 1<<min(len(a.request.Earlier), 16) {
 		// With the network down each provider fails in turn, so a run stays longer with each before going back.

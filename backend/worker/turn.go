@@ -51,7 +51,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil
 	}
 	agent = a.withServer(agent, settings, setup.env)
-	a.addKit(&req, setup)
+	a.addSkills(&req, setup)
 	if !settings.Sandboxed() {
 		req.Sandbox = nil
 	}
@@ -74,7 +74,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	watch := a.watchTurn(setup.config, stop)
 	watch.instruct(&req)
 	if funded, err := watch.fund(ctx, &req); !funded || err != nil {
-		return agentkit.Result{End: unfunded}, err
+		return agentkit.Result{End: capReserved}, err
 	}
 	result := watch.finish(agent.Run(turn, req, func(event agentkit.Event) { a.events.AddFromAgent(watch.see(event)) }))
 	proc.KillPoint("turn-ended")
@@ -117,7 +117,7 @@ func (a *attempt) conclude(result agentkit.Result) ending {
 		case agentkit.Done:
 			run.Answer, run.ExitCode = result.Answer, new(0)
 			run.End(api.Done, "")
-		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut, agentkit.TooLong, lacking, gaveWay, unfunded, stumbled:
+		case agentkit.Limited, agentkit.Offline, agentkit.LoggedOut, agentkit.TooLong, needsMore, stoppedAtLimit, capReserved, serverFailed:
 			return a.reroute(ctx, tx, run, result)
 		case agentkit.Interrupted:
 			if slept {

@@ -90,16 +90,16 @@ func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 		}
 	}
 	if result.End == agentkit.Failed && !w.attempt.run.Target.V.Can().Tools {
-		result.End = stumbled
+		result.End = serverFailed
 	}
 	if w.stopped && result.End == agentkit.Interrupted {
 		if w.giveWay != "" {
-			return agentkit.Result{End: gaveWay, Reason: w.giveWay}
+			return agentkit.Result{End: stoppedAtLimit, Reason: w.giveWay}
 		}
 		result = agentkit.Result{End: agentkit.OverBudget, Reason: w.attempt.run.Provider + " reached the spending cap"}
 	}
 	if result.End == agentkit.OverBudget && w.sharesDay {
-		return agentkit.Result{End: gaveWay, Reason: "has spent this run's share of its daily cap"}
+		return agentkit.Result{End: stoppedAtLimit, Reason: "has spent this run's share of its daily cap"}
 	}
 	return result
 }
@@ -109,7 +109,7 @@ func (w *turnWatch) signalled(need api.Need) agentkit.Result {
 	if w.attempt.hasWeb() && (w.usedTool || need != api.NeedsTools) {
 		return agentkit.Result{End: agentkit.Failed, Reason: "the agent asked for more than the web; if the request needs your files, ask again and name one"}
 	}
-	return agentkit.Result{End: lacking, Reason: string(need)}
+	return agentkit.Result{End: needsMore, Reason: string(need)}
 }
 
 func (a *attempt) addText(text string) {

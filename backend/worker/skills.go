@@ -11,9 +11,9 @@ import (
 	"eki/backend/api"
 )
 
-// addKit hands a request the user's skills and MCP servers. Without tools a model
+// addSkills hands a request the user's skills and MCP servers. Without tools a model
 // cannot fetch a skill, so it is given the text of those that the conversation names.
-func (a *attempt) addKit(req *agentkit.Request, setup agentSetup) {
+func (a *attempt) addSkills(req *agentkit.Request, setup agentSetup) {
 	skills, problems := a.home.Skills()
 	for _, problem := range problems {
 		a.note("%v", problem)

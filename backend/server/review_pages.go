@@ -16,19 +16,19 @@ import (
 	"eki/backend/review"
 )
 
-// shelfRest keeps a burst of changes from costing a look at the tasks each.
-const shelfRest = 100 * time.Millisecond
+// reviewPagesPause keeps a burst of changes from costing a look at the tasks each.
+const reviewPagesPause = 100 * time.Millisecond
 
-// shelf keeps reviews/ holding a page for each task that waits for the user, and for no other.
-type shelf struct {
+// reviewPages keeps reviews/ holding a page for each task that waits for the user, and for no other.
+type reviewPages struct {
 	desk review.Desk
 	// Both are by task, and are caches of what the files say.
 	versions map[string]string
 	clashes  map[string][]api.Clash
 }
 
-func keepShelf(ctx context.Context, e *engine.Engine) {
-	s := shelf{review.Desk{Store: e.Store, Home: e.Home}, map[string]string{}, map[string][]api.Clash{}}
+func keepReviewPages(ctx context.Context, e *engine.Engine) {
+	s := reviewPages{review.Desk{Store: e.Store, Home: e.Home}, map[string]string{}, map[string][]api.Clash{}}
 	// What an engine that was killed had half written.
 	unfinished, _ := filepath.Glob(e.Home.Path("reviews", ".*.html[0-9]*"))
 	for _, file := range unfinished {
@@ -39,7 +39,7 @@ func keepShelf(ctx context.Context, e *engine.Engine) {
 		if err := s.update(ctx); err != nil && ctx.Err() == nil {
 			slog.Error("update the review pages", "error", err)
 		}
-		time.Sleep(shelfRest)
+		time.Sleep(reviewPagesPause)
 		select {
 		case <-ctx.Done():
 			return
@@ -48,7 +48,7 @@ func keepShelf(ctx context.Context, e *engine.Engine) {
 	}
 }
 
-func (s *shelf) update(ctx context.Context) error {
+func (s *reviewPages) update(ctx context.Context) error {
 	tasks, err := s.desk.Store.WaitingTasks(ctx)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func filesAgainst(task string, clashes []api.Clash) []string {
 }
 
 // saved gives the version of each page on disk. Files that eki did not write are left out, and so left alone.
-func (s *shelf) saved() map[string]string {
+func (s *reviewPages) saved() map[string]string {
 	files, _ := os.ReadDir(s.desk.Home.Reviews()) // missing until the first page
 	saved := make(map[string]string, len(files))
 	for _, file := range files {
@@ -120,7 +120,7 @@ func (s *shelf) saved() map[string]string {
 }
 
 // write returns the clashes that the page names.
-func (s *shelf) write(ctx context.Context, id, version string) []api.Clash {
+func (s *reviewPages) write(ctx context.Context, id, version string) []api.Clash {
 	var page pages.Review
 	var err error
 	stored := version
