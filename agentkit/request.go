@@ -55,6 +55,7 @@ const (
 type Sandbox struct {
 	Writable []string // further folders, such as build caches
 	Hidden   []string // neither read nor written; Dir may lie below one
+	Opened   []string // read, though the maker or a private /tmp would hide it
 	Readable []string // folders below Hidden, made for this turn, that commands need
 	ReadOnly []string // not written, though the maker would allow it, as it does a worktree's repository
 	Hosts    []string // what commands may reach besides their own loopback

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -51,9 +50,8 @@ func (m byModel) total(usd float64) agentkit.Usage {
 // savedTotal is the running total that a resume starts from. It is ahead of session.Counted after a turn that was
 // stopped or a visit in the terminal UI, so it is read from the session's file where that has it.
 func savedTotal(env []string, session agentkit.Session) agentkit.Usage {
-	config := cmp.Or(program.Getenv(env, "CLAUDE_CONFIG_DIR"), filepath.Join(program.Getenv(env, "HOME"), ".claude"))
 	total := session.Counted
-	projects := os.DirFS(filepath.Join(config, "projects"))
+	projects := os.DirFS(filepath.Join(configDir(env), "projects"))
 	paths, _ := fs.Glob(projects, "*/"+literal(session.ID)+".jsonl")
 	for _, path := range paths {
 		file, err := projects.Open(path)

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -167,4 +168,8 @@ func (l *launch) finish() (program.Launch, error) {
 	stdin, err := json.Marshal(object{"type": "user", "client_composed": true, "message": object{"role": "user", "content": content}})
 	err = errors.Join(err, program.WriteJSON(settings, l.settings), os.WriteFile(system, []byte(program.Paragraphs(l.system...)), 0o600))
 	return program.Launch{Args: l.args, Env: l.env, Stdin: append(stdin, '\n'), Before: l.before}, err
+}
+
+func configDir(env []string) string {
+	return cmp.Or(program.Getenv(env, "CLAUDE_CONFIG_DIR"), filepath.Join(program.Getenv(env, "HOME"), ".claude"))
 }

@@ -22,6 +22,7 @@ func (l *launch) sandboxed() bool {
 // confine sets up the sandbox, which holds commands, and the rules that hold the file tools.
 func (l *launch) confine(ctx context.Context) error {
 	sandbox := l.req.Sandbox
+	l.protectMemory()
 	if sandbox != nil {
 		l.hideFromTools()
 	}
@@ -55,13 +56,21 @@ func (l *launch) confine(ctx context.Context) error {
 		},
 		"filesystem": object{
 			"disabled": false, "allowWrite": writable, "denyWrite": list(sealed, sandbox.ReadOnly),
-			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable),
+			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable, sandbox.Opened),
 		},
 		"credentials": object{"envVars": []object{
 			{"name": "ANTHROPIC_API_KEY", "mode": "deny"}, {"name": "ANTHROPIC_AUTH_TOKEN", "mode": "deny"},
 		}},
 	}
 	return nil
+}
+
+// protectMemory keeps a run's notes from reaching the user's own sessions. Switching memory off only drops the invitation.
+func (l *launch) protectMemory() {
+	l.env = append(l.env, "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
+	for _, name := range []string{"projects", "agent-memory"} {
+		l.deny = append(l.deny, rule("Edit", filepath.Join(configDir(l.env), name)))
+	}
 }
 
 // list never gives null: one invalid value makes Claude Code drop all the settings.
@@ -77,6 +86,9 @@ func (l *launch) openPaths() []string {
 // hideFromTools holds even if the user's settings allow reading everywhere. No rule can reopen
 // part of a denied folder, so where a part is needed, the entries beside it are denied instead.
 func (l *launch) hideFromTools() {
+	for _, path := range l.req.Sandbox.Opened {
+		l.allow = append(l.allow, rule("Read", path))
+	}
 	open := l.openPaths()
 	leadsToOpen := func(folder string) bool {
 		return slices.ContainsFunc(open, func(path string) bool { return program.Within(folder, path) })

@@ -9,7 +9,7 @@ import (
 type Config struct {
 	Discover bool     `toml:"discover"`
 	Parallel int      `toml:"parallel"` // slots for commands, tasks and background runs
-	Trust    []string `toml:"trust"`    // repositories whose own agent settings are loaded
+	Trust    []string `toml:"trust"`    // repositories whose own agent settings are loaded, and whose setup is not confined
 	Notify   bool     `toml:"notify"`   // the menu announces answers, and tasks that need the user
 	Hotkey   string   `toml:"hotkey"`   // opens the quick-ask panel on a Mac; empty is none
 
@@ -113,6 +113,7 @@ type Budget struct {
 type Sandbox struct {
 	Allow    []string `toml:"allow"`    // hosts
 	Writable []string `toml:"writable"` // folders, besides the usual build caches
+	Readable []string `toml:"readable"` // hidden places that are opened again
 }
 
 // MCP is one [mcp.NAME] table.

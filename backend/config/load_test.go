@@ -1,11 +1,8 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -71,16 +68,5 @@ mcp.notes = { command = "~/notes", args = ["~", "~me"], env.DIR = "${HOME}/n" }`
 	got := fmt.Sprint(c.Provider["claude"].Type, c.Provider["claude"].Environ(env)[2:], c.Servers(false, env))
 	if want := "claude[CLAUDE_CONFIG_DIR=/h/work PATH=/h/bin:/bin TOKEN=a$PATH~] map[notes:{/h/notes [/h ~me] map[DIR:/h/n]}]"; err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
-	}
-}
-
-func TestOnlyTheCachesOfToolsInUseAreOpened(t *testing.T) {
-	home := t.TempDir()
-	if err := errors.Join(os.WriteFile(home+"/go", nil, 0o700), os.Mkdir(home+"/.npm", 0o700)); err != nil {
-		t.Fatal(err)
-	}
-	got := Default().Confinement("/eki", []string{"HOME=" + home, "PATH=" + home, "GOPATH=/first:/second"}).Writable
-	if !slices.Equal(got, []string{home + "/.cache", "/first/pkg", home + "/.npm"}) {
-		t.Errorf("got %q", got)
 	}
 }

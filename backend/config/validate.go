@@ -54,7 +54,7 @@ func (s Sandbox) validate() error {
 			return fmt.Errorf(`[sandbox]: allow has %q; give each host's name alone, such as "pypi.org" or "*.example.com"`, host)
 		}
 	}
-	return fullPaths("[sandbox]: writable", s.Writable)
+	return cmp.Or(fullPaths("[sandbox]: writable", s.Writable), fullPaths("[sandbox]: readable", s.Readable))
 }
 
 func (g Gate) validate() error {

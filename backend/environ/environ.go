@@ -42,15 +42,21 @@ func ForCommand(env, pass []string) Split {
 // ForAgent keeps only the listed variables, so that a stray API key cannot change who pays.
 func ForAgent(env []string) Split {
 	var split Split
+	var paths []string
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
+		case locatesSecret(name) && value != "":
+			paths = append(paths, value)
 		case !agentMayHave(name):
 		case secretValue(value):
 			split.Secret = append(split.Secret, entry)
 		default:
 			split.Plain = append(split.Plain, entry)
 		}
+	}
+	if len(paths) > 0 {
+		split.Plain = append(split.Plain, SecretPaths+"="+strings.Join(paths, string(filepath.ListSeparator)))
 	}
 	return split
 }
@@ -69,6 +75,9 @@ const (
 	RunMarker    = "EKI_RUN"    // on whatever an attempt starts: the run's folder
 	DaemonMarker = "EKI_DAEMON" // on engines and workers: eki's folder
 )
+
+// SecretPaths tells the sandbox where the caller's variables have moved credentials to. An agent does not get those variables.
+const SecretPaths = "EKI_SECRET_PATHS"
 
 // DiscoverURLs replaces the usual addresses of model servers.
 const DiscoverURLs = "EKI_DISCOVER_URLS"

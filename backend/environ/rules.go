@@ -26,6 +26,17 @@ func agentMayHave(name string) bool {
 	return strings.HasPrefix(name, "LC_")
 }
 
+// locatesSecret reports whether a variable says where a tool keeps credentials or history.
+func locatesSecret(name string) bool {
+	switch name {
+	case "AWS_SHARED_CREDENTIALS_FILE", "AWS_CONFIG_FILE", "AZURE_CONFIG_DIR", "CLOUDSDK_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS",
+		"KUBECONFIG", "DOCKER_CONFIG", "GH_CONFIG_DIR", "GLAB_CONFIG_DIR", "NETRC", "NPM_CONFIG_USERCONFIG", "npm_config_userconfig",
+		"PIP_CONFIG_FILE", "GNUPGHOME", "PASSWORD_STORE_DIR", "SOPS_AGE_KEY_FILE", "PGPASSFILE", "HF_TOKEN_PATH", "HISTFILE", SecretPaths:
+		return true
+	}
+	return false
+}
+
 func secretName(name string) bool {
 	name = strings.ToUpper(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return r < 'A' || r > 'Z' })

@@ -43,9 +43,16 @@ func script(lines string) string {
 	return lines
 }
 
-var codeSpan = pattern("`+([^`]+)`+")
+const leadWords = `(?:run|runs|running|re-?run|execute|ensure|verify|confirm|check|make sure|that|the|commands?|tests|both|all of|with|via|please|just|and|then|also)`
 
-// command is the shell command in a check label: a fence, the inline code it starts with, or else all of it.
+var (
+	codeSpan = pattern("`+([^`]+)`+")
+	// Other words before a backtick may be a shell's, as in: test `cat n` = 3.
+	leadIn = pattern(`(?i)^(?:` + leadWords + `[:,]? +)+` + "`")
+	joiner = pattern(`(?i)^[ ,;&]*(?:(?:pass(?:es)?|succeeds?)[ ,;&]+)?(?:` + leadWords + `[ ,;&]+)*$`)
+)
+
+// command is the shell command in a check label: a fence, the inline code it starts with or tells us to run, or else all of it.
 func command(value string) string {
 	if lines, fenced := strings.CutPrefix(value, "```\n"); fenced {
 		return script(lines)
@@ -53,13 +60,13 @@ func command(value string) string {
 	if isNone(value) {
 		return ""
 	}
-	if !strings.HasPrefix(value, "`") {
+	if value = leadIn().ReplaceAllString(value, "`"); !strings.HasPrefix(value, "`") {
 		return script(strings.TrimPrefix(value, "$ "))
 	}
 	var commands []string
 	previousEnd := 0
 	for _, at := range codeSpan().FindAllStringSubmatchIndex(value, 20) {
-		if between := strings.Trim(value[previousEnd:at[0]], " ,;&"); between != "" && between != "and" && between != "then" {
+		if !joiner().MatchString(value[previousEnd:at[0]]) {
 			break
 		}
 		commands, previousEnd = append(commands, script(value[at[2]:at[3]])), at[1]

@@ -14,6 +14,12 @@ func TestACheckFailsIfAnyPartOfItDoes(t *testing.T) {
 		"check:\n```\nfalse\ntrue\n```":                    false,
 		"check:\n```\nfalse\ntrue\n```\ncheck: true":       false,
 		"check:\n- `false`\n- `true`":                      false,
+		"Check: run `true`":                                true,
+		"Check: Run `false`.":                              false,
+		"check: make sure that `true` passes":              true,
+		"check: run `true`, then run `false`":              false,
+		"check: `true` passes and `false` passes":          false,
+		"check: test `echo 3` = 3":                         true,
 		"check: true &&\n  false":                          false,
 	} {
 		fields, _, err := ParseBrief([]byte(mustMatch(t, mustParse(t, "## Tasks\n### 1. A\n"+labels)).Entries[0].Text))

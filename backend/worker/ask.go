@@ -10,6 +10,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/sandbox"
 	"eki/backend/store"
 	"eki/backend/worktree"
 )
@@ -67,7 +68,7 @@ func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.R
 	req := agentkit.Request{
 		Prompt: prompt(a.request), Pictures: a.request.Pictures, Dir: a.run.Dir, Schema: a.request.Schema,
 		Web:     slices.Contains(needs, api.NeedsWeb),
-		Sandbox: setup.config.Confinement(a.home, setup.env),
+		Sandbox: sandbox.Policy(setup.config, a.home, setup.env),
 		Trust:   setup.config.Trusts(a.run.Checkout, setup.env),
 	}
 	if err := a.addThread(ctx, &req); err != nil || !a.run.Target.V.Can().Tools {

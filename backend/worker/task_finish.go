@@ -149,5 +149,8 @@ func (j *taskJob) commandFailed(name string, ran worktree.Ran) error {
 		j.note("%s:\n%s", reason, ran.Tail)
 		reason += fmt.Sprintf(" (%s)", clip(strings.TrimSpace(ran.Tail[strings.LastIndexByte(ran.Tail, '\n')+1:]), 160))
 	}
+	if ran.Hint != "" {
+		reason += ": " + ran.Hint
+	}
 	return failed(ran.Tail, "%s", reason).retried(!ran.TimedOut)
 }

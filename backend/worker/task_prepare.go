@@ -15,6 +15,7 @@ import (
 	"eki/backend/intake"
 	"eki/backend/plan"
 	"eki/backend/proc"
+	"eki/backend/sandbox"
 	"eki/backend/store"
 )
 
@@ -157,7 +158,7 @@ func (j *taskJob) guard(ctx context.Context) (err error) {
 	j.shell.Limit, j.shell.Logs = minutes(j.setup.config.Budget.CheckMinutes), j.file("")
 	j.shell.Started = j.journal.started
 	if j.setup.config.Provider[j.run.Provider].Sandboxed() {
-		return j.shell.Confine(j.setup.config.Confinement(j.home, j.setup.env))
+		return j.shell.Confine(sandbox.Policy(j.setup.config, j.home, j.setup.env))
 	}
 	return nil
 }
@@ -185,7 +186,7 @@ func (j *taskJob) runSetup(ctx context.Context, fresh bool) (err error) {
 	}
 	j.events.Add(api.Event{Kind: api.ToolEvent, Text: "setup: " + j.batch.Setup})
 	shell := j.shell
-	if fresh && len(j.task.After) == 0 && !j.store.WrittenByAgent(ctx, j.task.Base) {
+	if j.setup.config.Trusts(j.task.Repo, j.setup.env) && fresh && len(j.task.After) == 0 && !j.store.WrittenByAgent(ctx, j.task.Base) {
 		shell = shell.Trusted(j.setup.env)
 	}
 	ran, err := shell.Run(ctx, "setup", j.batch.Setup)
@@ -195,6 +196,9 @@ func (j *taskJob) runSetup(ctx context.Context, fresh bool) (err error) {
 	}
 	if _, err := j.tree.Disown(ctx, before, true); err != nil || ran.Passed() {
 		return err
+	}
+	if ran.Hint != "" && !j.setup.config.Trusts(j.task.Repo, j.setup.env) {
+		ran.Hint += ", and the setup of a repository in trust is not confined"
 	}
 	return j.commandFailed("the setup `"+j.batch.Setup+"`", ran)
 }

@@ -15,6 +15,7 @@ import (
 	"eki/backend/machine"
 	"eki/backend/proc"
 	"eki/backend/provider"
+	"eki/backend/sandbox"
 	"eki/backend/store"
 	"eki/backend/worktree"
 )
@@ -45,7 +46,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	settings := setup.config.Provider[a.run.Provider]
 	settings.Env = maps.Clone(settings.Env)
 	maps.DeleteFunc(settings.Env, func(name, _ string) bool { return worktree.UndoesGuard(name) })
-	req.Sandbox.Hosts = worktree.Reachable(req.Sandbox.Hosts, setup.env)
+	req.Sandbox.Hosts = sandbox.Reachable(req.Sandbox.Hosts, setup.env)
 	agent, err := provider.Open(ctx, a.run.Target.V, settings, setup.env)
 	if err != nil {
 		return agentkit.Result{End: agentkit.LoggedOut, Reason: err.Error()}, nil

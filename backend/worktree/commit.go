@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"eki/backend/environ"
 	"eki/backend/git"
+	"eki/backend/machine"
 	"eki/backend/proc"
 )
 
@@ -110,7 +112,7 @@ func (s *Shell) commitHooks() []string {
 // so they can stage and stash as they like while the real one stays read-only.
 func (s *Shell) runHooks(ctx context.Context, hooks []string, head, message string) (string, error) {
 	shadow := filepath.Join(s.tree.GuardDir(), "shadow")
-	defer removeAll(shadow) //nolint:errcheck // the next commit tries again
+	defer machine.RemoveAll(shadow) //nolint:errcheck // the next commit tries again
 	file := filepath.Join(shadow, "COMMIT_EDITMSG")
 	if err := s.tree.cloneShadow(ctx, shadow, head); err != nil {
 		return "", err
@@ -135,7 +137,7 @@ func (s *Shell) runHooks(ctx context.Context, hooks []string, head, message stri
 }
 
 func (s *Shell) eachHook(ctx context.Context, hooks []string, shadow, messageFile string) error {
-	env := setenv(s.guard.env, "GIT_DIR="+shadow, "GIT_WORK_TREE="+s.tree.Dir, "GIT_EDITOR=:")
+	env := environ.Set(s.guard.env, "GIT_DIR="+shadow, "GIT_WORK_TREE="+s.tree.Dir, "GIT_EDITOR=:")
 	args := map[string][]string{"prepare-commit-msg": {messageFile, "message"}, "commit-msg": {messageFile}}
 	for _, hook := range hooks {
 		// Through sh, which runs a hook that has no #! line, as git does.
@@ -165,7 +167,7 @@ func (t *Tree) disownUnstaged(ctx context.Context, index string) error {
 }
 
 func (t *Tree) cloneShadow(ctx context.Context, dir, head string) error {
-	if err := removeAll(dir); err != nil {
+	if err := machine.RemoveAll(dir); err != nil {
 		return err
 	}
 	if _, err := t.Repo().Run(ctx, "clone", "--quiet", "--shared", "--bare", "--template=", t.Dir, dir); err != nil {

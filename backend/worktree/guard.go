@@ -13,6 +13,7 @@ import (
 
 	"eki/backend/environ"
 	"eki/backend/git"
+	"eki/backend/sandbox"
 )
 
 // deadRemote is where every push is sent. git prints it, so it says why.
@@ -96,11 +97,11 @@ func guardedEnv(env []string, folder string, config git.Config, settings []setti
 		}
 	}
 	ssh := cmp.Or(environ.Get(env, "GIT_SSH_COMMAND"), config.Last("core.sshcommand"), environ.ShellWords(cmp.Or(environ.Get(env, "GIT_SSH"), "ssh")))
-	env = unsetenv(env, credentialVars()...)
-	env = setenv(env, fmt.Sprintf(
+	env = environ.Unset(env, credentialVars()...)
+	env = environ.Set(env, fmt.Sprintf(
 		`GIT_SSH_COMMAND=eki_ssh() { case "$*" in *receive-pack*) echo '%s' >&2; return 1;; esac; %s "$@"; }; eki_ssh`, pushRefusal, ssh))
 	// Without a token in the environment, gh and glab would ask the keychain for the real one.
-	env = setenv(env, "GIT_TERMINAL_PROMPT=0", remoteHostsVar+"="+remoteHosts(config),
+	env = environ.Set(env, "GIT_TERMINAL_PROMPT=0", sandbox.RemoteHosts(config),
 		"GH_TOKEN=withheld-by-eki", "GH_ENTERPRISE_TOKEN=withheld-by-eki", "GITLAB_TOKEN=withheld-by-eki",
 		"GH_CONFIG_DIR="+filepath.Join(folder, "gh"))
 	return withSettings(env, settings)
@@ -114,7 +115,7 @@ func withSettings(env []string, settings []setting) []string {
 		pairs = append(pairs, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
 		count++
 	}
-	return setenv(env, append(pairs, "GIT_CONFIG_COUNT="+strconv.Itoa(count))...)
+	return environ.Set(env, append(pairs, "GIT_CONFIG_COUNT="+strconv.Itoa(count))...)
 }
 
 // verified asks git where each remote would be pushed to. The user's own rewrites can outrank the guard's:
@@ -134,7 +135,21 @@ func verified(ctx context.Context, dir string, env []string) ([]string, error) {
 			return nil, fmt.Errorf("cannot keep an agent from pushing to the remote %q: a url.*.insteadOf or pushInsteadOf "+
 				"in your git config matches its whole address; shorten that rule, or set remote.%s.pushurl instead", remote, remote)
 		}
-		env = setenv(env, "GIT_ALLOW_PROTOCOL=file")
+		env = environ.Set(env, "GIT_ALLOW_PROTOCOL=file")
 	}
 	return env, nil
+}
+
+// UndoesGuard reports whether setting a variable would give back what Guard takes away.
+func UndoesGuard(name string) bool {
+	return slices.Contains(credentialVars(), name) || name == "GIT_SSH_COMMAND" || name == "GIT_ALLOW_PROTOCOL" ||
+		name == "GIT_CONFIG_COUNT" || name == "GIT_CONFIG_PARAMETERS" ||
+		strings.HasPrefix(name, "GIT_CONFIG_KEY_") || strings.HasPrefix(name, "GIT_CONFIG_VALUE_")
+}
+
+func credentialVars() []string {
+	return []string{
+		"GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_CONFIG_DIR",
+		"GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN", "SSH_AUTH_SOCK", "GIT_ASKPASS", "SSH_ASKPASS",
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"eki/backend/sandbox"
 	"eki/test/gitrepo"
 )
 
@@ -89,7 +90,7 @@ func TestARemotesHostIsNeverReachable(t *testing.T) {
 	r.Git("remote", "add", "work", "work:x")
 	r.Git("config", "url.https://git.work.invalid:8443/.insteadOf", "work:")
 	env := must(Guard(t.Context(), r.Dir, t.TempDir(), r.Env))
-	if got := Reachable([]string{"forge.invalid", "*.work.invalid", "registry.invalid"}, env); strings.Join(got, " ") != "registry.invalid" {
+	if got := sandbox.Reachable([]string{"forge.invalid", "*.work.invalid", "registry.invalid"}, env); strings.Join(got, " ") != "registry.invalid" {
 		t.Errorf("%q can be reached", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"eki/backend/environ"
 	"eki/backend/git"
+	"eki/backend/machine"
 )
 
 // seal undoes whatever would make git, run outside the sandbox, obey files that an agent wrote:
@@ -61,7 +62,7 @@ func ensureFile(path, text string) error {
 			return nil
 		}
 	}
-	if err := removeAll(path); err != nil {
+	if err := machine.RemoveAll(path); err != nil {
 		return err
 	}
 	return os.WriteFile(path, []byte(text), 0o644)

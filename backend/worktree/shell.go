@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"eki/agentkit"
+	"eki/backend/machine"
 	"eki/backend/proc"
+	"eki/backend/sandbox"
 )
 
 const (
@@ -41,22 +43,22 @@ func (t *Tree) Shell(ctx context.Context, env []string) (*Shell, error) {
 	return &Shell{Started: func(int) {}, tree: t, guard: g}, err
 }
 
-// Confine has the shell run its commands in sandbox, which it fits to the worktree. The agent gets the same one.
-func (s *Shell) Confine(sandbox *agentkit.Sandbox) error {
-	s.Sandbox = sandbox
-	sandbox.Readable = append(sandbox.Readable, s.tree.GuardDir())
+// Confine has the shell run its commands under policy, which it fits to the worktree. The agent gets the same one.
+func (s *Shell) Confine(policy *agentkit.Sandbox) error {
+	s.Sandbox = policy
+	policy.Readable = append(policy.Readable, s.tree.GuardDir())
 	// It holds the user's index and refs, and files that would make their git run any program.
-	sandbox.ReadOnly = append(sandbox.ReadOnly, s.tree.CommonDir())
+	policy.ReadOnly = append(policy.ReadOnly, s.tree.CommonDir())
 	if !s.tree.usesLFS() {
 		return nil
 	}
-	sandbox.Writable = append(sandbox.Writable, s.tree.lfsScratch())
+	policy.Writable = append(policy.Writable, s.tree.lfsScratch())
 	s.guard.env = withSettings(s.guard.env, []setting{{"lfs.storage", s.tree.lfsScratch()}})
 	return os.MkdirAll(s.tree.lfsScratch(), 0o700)
 }
 
 // Close removes what the shell's commands kept outside the worktree.
-func (s *Shell) Close() error { return removeAll(s.tree.lfsScratch()) }
+func (s *Shell) Close() error { return machine.RemoveAll(s.tree.lfsScratch()) }
 
 // GuardDir holds the guard's hooks. A sandbox must leave it readable.
 func (t *Tree) GuardDir() string { return t.state(t.id) }
@@ -70,6 +72,7 @@ type Ran struct {
 	TimedOut bool
 	Took     time.Duration
 	Tail     string // the last lines of its output
+	Hint     string // how the sandbox may have caused a failure, and the key that changes that
 }
 
 // Run runs a script with sh. An error means that it could not be run, not that it failed.
@@ -97,19 +100,24 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 		return Ran{}, err
 	}
 	defer log.Close()
-	if s.Sandbox != nil {
-		jail, err := s.jail(env, writable)
-		if err != nil {
-			return Ran{}, err
-		}
-		defer jail.close()
-		env, argv = jail.env, slices.Concat(jail.prefix, argv)
-	}
 	limited, cancel := context.WithTimeout(ctx, s.Limit)
 	defer cancel()
-	output := &tailWriter{log: log}
 	cmd := exec.CommandContext(limited, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.tree.Dir, env, output, output
+	cmd.Dir, cmd.Env = s.tree.Dir, env
+	var jail *sandbox.Jail
+	if s.Sandbox != nil {
+		policy := *s.Sandbox
+		policy.Writable = slices.Concat(policy.Writable, writable)
+		policy.ReadOnly = slices.Concat(policy.ReadOnly, []string{s.tree.user.Root})
+		policy.Opened = slices.Concat(policy.Opened, []string{s.guard.hooks})
+		if jail, err = sandbox.NewJail(&policy, s.tree.Dir, env); err != nil {
+			return Ran{}, err
+		}
+		defer jail.Close()
+		cmd = jail.Command(limited, argv...)
+	}
+	output := &tailWriter{log: log}
+	cmd.Stdout, cmd.Stderr = output, output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = stopGrace
@@ -124,10 +132,10 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 		ran.ExitCode = proc.ExitStatus(status)
 	}
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left
-	if s.Sandbox != nil && ran.ExitCode != 0 && sandboxComplaint(ran.Tail) {
-		return ran, sandboxError(errors.New(ran.Tail))
+	if jail != nil && !ran.Passed() {
+		ran.Hint, err = jail.Explain(ran.Tail), sandbox.Broken(ran.Tail)
 	}
-	return ran, errors.Join(ctx.Err(), s.tree.seal())
+	return ran, errors.Join(err, ctx.Err(), s.tree.seal())
 }
 
 // Passed reports whether the command ended well, in time.

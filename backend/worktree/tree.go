@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -194,7 +193,7 @@ func (t *Tree) registering(change func() error) error {
 // Remove deletes the worktree, whatever it holds, and leaves the branch. It can be cut off and repeated.
 func (t *Tree) Remove() error {
 	t.record = treeRecord{Branch: t.Branch}
-	if err := errors.Join(t.saveRecord(), removeAll(t.Dir)); err != nil {
+	if err := errors.Join(t.saveRecord(), machine.RemoveAll(t.Dir)); err != nil {
 		return err
 	}
 	// Not `git worktree prune`, which would also forget a worktree of the user's that is on a disk not mounted now.
@@ -206,25 +205,11 @@ func (t *Tree) Remove() error {
 			text, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
 			target := strings.TrimSpace(string(text))
 			if dotGit := filepath.Join(t.Dir, ".git"); target == dotGit || filepath.Join(gitDir, target) == dotGit {
-				return removeAll(gitDir)
+				return machine.RemoveAll(gitDir)
 			}
 		}
 		return nil
 	})
-}
-
-// removeAll also removes folders that were made read-only, as Go's module cache is.
-func removeAll(root string) error {
-	if err := os.RemoveAll(root); !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // what stays in the way is reported below
-		}
-		return nil
-	})
-	return os.RemoveAll(root)
 }
 
 // Pin keeps a task's base and head from being collected, wherever its branch goes.

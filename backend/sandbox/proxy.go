@@ -1,4 +1,4 @@
-package worktree
+package sandbox
 
 import (
 	"bufio"
@@ -12,18 +12,24 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"eki/backend/environ"
 )
 
+const mostRefused = 100
+
 // proxy is a confined command's only way out: an HTTP proxy that knows a few hosts.
 type proxy struct {
 	hosts []string // names, or *.domain
 	env   []string // may name the user's own proxy
+
+	mu      sync.Mutex
+	refused []string
 }
 
-func (p proxy) serve(listener net.Listener) {
+func (p *proxy) serve(listener net.Listener) {
 	for {
 		client, err := listener.Accept()
 		if err != nil {
@@ -38,8 +44,20 @@ func (p proxy) serve(listener net.Listener) {
 	}
 }
 
+// lastRefused prefers a host that the output names: tools also call home, and do without.
+func (p *proxy) lastRefused(output string) (last string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, host := range p.refused {
+		if last = host; strings.Contains(output, host) {
+			break
+		}
+	}
+	return last
+}
+
 // relay carries one request. It returns an error only while the client has had no reply.
-func (p proxy) relay(client net.Conn) error {
+func (p *proxy) relay(client net.Conn) error {
 	incoming := bufio.NewReader(client)
 	req, err := http.ReadRequest(incoming)
 	if err != nil {
@@ -47,6 +65,9 @@ func (p proxy) relay(client net.Conn) error {
 	}
 	host := strings.ToLower(req.URL.Hostname())
 	if !slices.ContainsFunc(p.hosts, func(pattern string) bool { return covers(pattern, host) }) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.refused = append(p.refused[max(0, len(p.refused)-mostRefused):], host)
 		return fmt.Errorf("%s is not in allow under [sandbox]", host)
 	}
 	tunnel := req.Method == http.MethodConnect
@@ -66,7 +87,7 @@ func (p proxy) relay(client net.Conn) error {
 	return nil
 }
 
-func (p proxy) forward(req *http.Request, client net.Conn) (net.Conn, error) {
+func (p *proxy) forward(req *http.Request, client net.Conn) (net.Conn, error) {
 	dialer := &net.Dialer{Timeout: 30 * time.Second}
 	upstream := p.upstream(req)
 	target := cmp.Or(upstream, req.URL)
@@ -95,7 +116,7 @@ func (p proxy) forward(req *http.Request, client net.Conn) (net.Conn, error) {
 }
 
 // upstream is the user's own proxy for a request, or nil.
-func (p proxy) upstream(req *http.Request) *url.URL {
+func (p *proxy) upstream(req *http.Request) *url.URL {
 	get := func(name string) string {
 		return cmp.Or(environ.Get(p.env, strings.ToLower(name)), environ.Get(p.env, name))
 	}

@@ -1,4 +1,4 @@
-package worktree
+package sandbox
 
 import (
 	"net/url"
@@ -13,8 +13,8 @@ import (
 // remoteHostsVar is how a guarded environment tells a sandbox which hosts to keep out of reach.
 const remoteHostsVar = "EKI_REMOTE_HOSTS"
 
-// remoteHosts names the hosts of the repository's remotes, and those that an alias can stand for.
-func remoteHosts(config git.Config) string {
+// RemoteHosts is the entry of a guarded environment that names the hosts of the repository's remotes, and those that an alias can stand for.
+func RemoteHosts(config git.Config) string {
 	var hosts []string
 	for key, addresses := range config {
 		switch ext := filepath.Ext(key); {
@@ -33,7 +33,7 @@ func remoteHosts(config git.Config) string {
 		}
 	}
 	slices.Sort(hosts)
-	return strings.Join(slices.Compact(hosts), " ")
+	return remoteHostsVar + "=" + strings.Join(slices.Compact(hosts), " ")
 }
 
 // Reachable returns the allowed hosts, less any that would let a command with this guarded environment reach a remote.
@@ -48,18 +48,4 @@ func Reachable(allowed, env []string) []string {
 func covers(pattern, host string) bool {
 	domain, wild := strings.CutPrefix(strings.ToLower(pattern), "*")
 	return host == domain || wild && strings.HasSuffix(host, domain)
-}
-
-// UndoesGuard reports whether setting a variable would give back what Guard takes away.
-func UndoesGuard(name string) bool {
-	return slices.Contains(credentialVars(), name) || name == "GIT_SSH_COMMAND" || name == "GIT_ALLOW_PROTOCOL" ||
-		name == "GIT_CONFIG_COUNT" || name == "GIT_CONFIG_PARAMETERS" ||
-		strings.HasPrefix(name, "GIT_CONFIG_KEY_") || strings.HasPrefix(name, "GIT_CONFIG_VALUE_")
-}
-
-func credentialVars() []string {
-	return []string{
-		"GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_CONFIG_DIR",
-		"GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN", "SSH_AUTH_SOCK", "GIT_ASKPASS", "SSH_ASKPASS",
-	}
 }

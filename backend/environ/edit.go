@@ -1,21 +1,23 @@
-package worktree
+package environ
 
 import (
 	"slices"
 	"strings"
 )
 
-func unsetenv(env []string, names ...string) []string {
+// Unset returns env without the named variables.
+func Unset(env []string, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(names, name)
 	})
 }
 
-func setenv(env []string, pairs ...string) []string {
+// Set returns env with each NAME=value pair in place of any earlier value.
+func Set(env []string, pairs ...string) []string {
 	names := make([]string, len(pairs))
 	for i, pair := range pairs {
 		names[i], _, _ = strings.Cut(pair, "=")
 	}
-	return append(unsetenv(env, names...), pairs...)
+	return append(Unset(env, names...), pairs...)
 }

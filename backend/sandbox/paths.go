@@ -1,0 +1,39 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// resolve follows links, because sandboxes compare real paths and Codex will not start if told to hide a link.
+// It drops what is missing, and devices: a history file is often a link to /dev/null.
+func resolve(paths []string) (resolved []string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeDevice != 0 || !filepath.IsAbs(path) {
+			continue
+		}
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			resolved = append(resolved, target)
+		}
+	}
+	return resolved
+}
+
+// entries gives the paths in a folder, and nothing for a file.
+func entries(folder string) (paths []string) {
+	found, _ := os.ReadDir(folder)
+	for _, entry := range found {
+		paths = append(paths, filepath.Join(folder, entry.Name()))
+	}
+	return paths
+}
+
+func within(folder, path string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+}
+
+func withinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return within(folder, path) })
+}
