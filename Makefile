@@ -1,17 +1,18 @@
 PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
+PROGRAMS = ./app/cmd/eki-worker ./app/cmd/eki-engine ./app/cmd/eki
 export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 
 .PHONY: build build-darwin tools demo check test test-contract drill-long lint bench clean
 
 build:
-	go build -ldflags '$(LDFLAGS)' -o bin/eki ./app/cmd/eki
+	go build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
 
-# Only shows that it links without cgo, so it skips the optimiser.
+# Only shows that they link without cgo, so it skips the optimiser.
 build-darwin:
-	GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' -ldflags '$(LDFLAGS)' -o bin/eki-darwin-arm64 ./app/cmd/eki
+	GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' -ldflags '$(LDFLAGS)' -o bin/darwin-arm64/ $(PROGRAMS)
 
 tools:
 	test/tools/install claude codex llama-server ollama gh git-lfs actionlint golangci-lint

@@ -6,8 +6,3 @@ import "embed"
 //
 //go:embed pages
 var Pages embed.FS
-
-// Lexers holds the syntax definitions that colour a diff, in Chroma's format.
-//
-//go:embed lexers
-var Lexers embed.FS

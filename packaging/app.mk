@@ -22,10 +22,12 @@ app: menu
 ifeq ($(SYSTEM),Darwin)
 	rm -rf $(APP)
 	mkdir -p $(APP)/Contents/MacOS $(APP)/Contents/Resources
-	cp bin/eki bin/eki-menu $(APP)/Contents/MacOS/
+	cp bin/eki bin/eki-engine bin/eki-worker bin/eki-menu $(APP)/Contents/MacOS/
 	sed 's/@VERSION@/$(APP_VERSION)/' packaging/Info.plist >$(APP)/Contents/Info.plist
 	go run ./packaging/icns >$(APP)/Contents/Resources/Eki.icns
 	codesign --force --sign - --identifier dev.eki.cli $(APP)/Contents/MacOS/eki
+	codesign --force --sign - --identifier dev.eki.engine $(APP)/Contents/MacOS/eki-engine
+	codesign --force --sign - --identifier dev.eki.worker $(APP)/Contents/MacOS/eki-worker
 	codesign --force --sign - $(APP)
 	codesign --verify --strict --deep $(APP)
 else

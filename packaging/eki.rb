@@ -15,7 +15,8 @@ class Eki < Formula
 
   def install
     system "make", "app", "VERSION=#{version}"
-    bin.install "bin/eki"
+    libexec.install "bin/eki", "bin/eki-engine", "bin/eki-worker"
+    bin.install_symlink libexec/"eki"
     if OS.mac?
       prefix.install "bin/Eki.app"
       bin.write_exec_script opt_prefix/"Eki.app/Contents/MacOS/eki-menu"

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/doctor"
+	"eki/backend/install"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -32,9 +35,11 @@ func (a *app) doctor(ctx context.Context, _ []string) error {
 	}
 	findings, err := a.client.Doctor(ctx, who)
 	if err != nil {
-		findings = doctor.Diagnose("engine", err.Error(), "see "+a.home.EngineLog())
+		findings = api.Diagnose("engine", err.Error(), "see "+a.home.EngineLog())
 	}
-	doctor.RecheckLogins(findings, a.home, who.Env)
+	if slices.ContainsFunc(findings, func(f api.Finding) bool { return f.Detail == api.NotLoggedIn }) {
+		findings = recheckLogins(ctx, findings)
+	}
 	if !a.json {
 		a.printFindings(findings)
 	} else if err := a.printJSON(findings); err != nil {
@@ -44,6 +49,22 @@ func (a *app) doctor(ctx context.Context, _ []string) error {
 		return failed
 	}
 	return nil
+}
+
+// recheckLogins asks the agents again from this terminal, whose keychain may not be the engine's.
+// If that fails, the engine's findings still hold.
+func recheckLogins(ctx context.Context, findings []api.Finding) (corrected []api.Finding) {
+	words, err := engineJob(install.CheckLogins)
+	if err != nil {
+		return findings
+	}
+	input, _ := json.Marshal(findings)
+	check := exec.CommandContext(ctx, words[0], words[1:]...)
+	check.Stdin = bytes.NewReader(input)
+	if output, err := check.Output(); err != nil || json.Unmarshal(output, &corrected) != nil {
+		return findings
+	}
+	return corrected
 }
 
 func (a *app) printFindings(findings []api.Finding) {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"syscall"
 	"time"
@@ -11,11 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"eki/backend/api"
-	"eki/backend/config"
-	"eki/backend/engine"
+	"eki/backend/install"
 	"eki/backend/proc"
-	"eki/backend/server"
-	"eki/backend/worker"
 )
 
 // How long an engine has to stop by itself. Killing it loses nothing.
@@ -30,19 +25,20 @@ func (a *app) engineCommand() *cobra.Command {
 workers carry on, and the next engine picks them up.`,
 		Example: "  eki engine stop\n  eki engine    # in the foreground, logging to stderr",
 		Args:    cobra.NoArgs,
-		RunE: a.action(func(ctx context.Context, _ []string) error {
+		RunE: func(*cobra.Command, []string) error {
+			job := install.Serve
 			if format {
-				return a.printJSON(server.Format())
+				job = install.PrintFormat
+			} else if quiet {
+				job = install.ServeQuietly
 			}
-			err := server.Run(ctx, a.home)
-			switch {
-			case !errors.Is(err, server.ErrRunning):
+			words, err := engineJob(job)
+			if err != nil {
 				return err
-			case quiet:
-				return nil
 			}
-			return fmt.Errorf("%w; `eki engine stop` ends it", err)
-		}),
+			// The same process, so that a service manager watches the engine itself.
+			return install.Incomplete(&os.PathError{Op: "run", Path: words[0], Err: syscall.Exec(words[0], words, os.Environ())})
+		},
 	}
 	cmd.Flags().BoolVar(&quiet, "quiet", false, "exit 0 in silence if an engine is already running")
 	cmd.Flags().BoolVar(&format, "format", false, "print the number of the database format that this eki uses, and exit")
@@ -68,7 +64,7 @@ func (a *app) reachEngine(ctx context.Context) error {
 }
 
 func (a *app) stopEngine(context.Context, []string) error {
-	if stopProcess(server.Holder(a.home)) {
+	if stopProcess(proc.Holder(a.home.EngineLock())) {
 		a.note("the engine has stopped; running work goes on")
 	} else {
 		a.note("no engine is running")
@@ -88,15 +84,12 @@ func stopProcess(holder proc.Identity) bool {
 	return true
 }
 
-// work is `eki worker STAMP`, which only the engine calls, with a line to it as file 3.
-func (a *app) work(args []string) error {
-	line, err := proc.OpenLine(3)
-	if err != nil || len(args) != 1 {
-		return errors.New("workers are started by the engine; see `eki --help`")
+// engineJob is the command line of this eki's own eki-engine.
+func engineJob(job string) ([]string, error) {
+	eki, err := proc.OwnPath()
+	if err != nil {
+		return nil, err
 	}
-	if binary, err := engine.OwnBinary(); err != nil || binary.Stamp != args[0] {
-		// A new eki was installed just now; its own engine will start the run.
-		return err
-	}
-	return worker.Work(config.Home(os.Getenv("EKI_HOME")), line)
+	programs, err := install.Beside(eki)
+	return programs.EngineCommand(job), err
 }

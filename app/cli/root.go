@@ -9,7 +9,6 @@ import (
 
 	"eki/app/term"
 	"eki/backend/api"
-	"eki/backend/serve"
 )
 
 // Exit statuses, besides the one that `eki run` passes on.
@@ -28,18 +27,7 @@ func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)
 // Main runs a command line and returns its exit status.
 func Main(args []string) int {
 	a := newApp()
-	var err error
-	// Every job starts a worker, so it does not wait for the command tree to be built.
-	switch {
-	case len(args) > 0 && args[0] == "worker":
-		a.parsed = true
-		err = a.work(args[1:])
-	case len(args) > 0 && args[0] == serve.KeeperCommand:
-		a.parsed = true
-		err = serve.Keep(args[1:])
-	default:
-		err = a.execute(args)
-	}
+	err := a.execute(args)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"eki/backend/environ"
 	"eki/backend/proc"
-	"eki/backend/server"
 	"eki/launchd"
 )
 
@@ -48,7 +47,7 @@ func (a *app) installService(ctx context.Context, _ []string) error {
 		return fmt.Errorf("cannot install the service: %w\neki works without it: the engine starts on first use", err)
 	}
 	// The service's engine gives way to one that a client started, so that one has to go.
-	if holder := server.Holder(a.home); holder != proc.Identify(service.Status(ctx).PID) {
+	if holder := proc.Holder(a.home.EngineLock()); holder != proc.Identify(service.Status(ctx).PID) {
 		stopProcess(holder)
 	}
 	if err := a.reachEngine(ctx); err != nil {

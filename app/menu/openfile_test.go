@@ -6,9 +6,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"eki/test/rig"
 )
 
 func TestOpeningAFileKeepsOnlyRecentPages(t *testing.T) {
+	client := rig.New(t).Client()
 	dir, diff := t.TempDir(), filepath.Join(t.TempDir(), "x.diff")
 	old := filepath.Join(dir, "old.html")
 	write(t, old, "")
@@ -17,7 +20,7 @@ func TestOpeningAFileKeepsOnlyRecentPages(t *testing.T) {
 	}
 	for _, word := range []string{"first", "second"} {
 		write(t, diff, "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-old\n+"+word+"\n")
-		page, err := writePage(dir, diff)
+		page, err := writePage(t.Context(), client, dir, diff)
 		if html, _ := os.ReadFile(page); err != nil || !strings.Contains(string(html), word) {
 			t.Fatalf("%s: %v", word, err)
 		}
@@ -28,10 +31,11 @@ func TestOpeningAFileKeepsOnlyRecentPages(t *testing.T) {
 }
 
 func TestAFileThatIsNoDiffGivesAnErrorAndNoPage(t *testing.T) {
+	client := rig.New(t).Client()
 	dir, files := t.TempDir(), t.TempDir()
 	write(t, filepath.Join(files, "notes.diff"), "just words\n")
 	for name, want := range map[string]string{"notes.diff": "no unified diff", "gone.diff": "no such file", ".": "is a directory"} {
-		if _, err := writePage(dir, filepath.Join(files, name)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := writePage(t.Context(), client, dir, filepath.Join(files, name)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

@@ -138,6 +138,6 @@ func (a *App) checkOpenFile(ctx context.Context, handed <-chan string) (string, 
 		return "", errors.New("the file did not reach the app")
 	case path = <-handed:
 	}
-	_, err = writePage(dir, path)
+	_, err = writePage(ctx, a.engine.starting, dir, path)
 	return "a diff becomes a page", err
 }

@@ -1,12 +1,14 @@
-// Package web serves the board on loopback. It runs in whichever client asked for it, and only reads from the engine.
+// Package web serves the board on loopback. It runs in whichever client asked for it, and passes on the pages that the engine writes.
 package web
 
 import (
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -36,9 +38,9 @@ func StartOn(client *api.Client, home config.Home, port int) (*Board, error) {
 	b := &Board{client: client, home: home, port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text()}
 	mux := http.NewServeMux()
 	root := "GET /" + b.token + "/"
-	mux.Handle(root+"{$}", servePage("./", b.boardPage))
-	mux.Handle(root+"task/{id}", servePage("../", b.taskPage))
-	mux.Handle(root+"run/{id}", servePage("../", b.runPage))
+	for _, page := range []string{"{$}", "task/{id}", "run/{id}"} {
+		mux.HandleFunc(root+page, b.servePage)
+	}
 	mux.HandleFunc(root+"changes", b.serveChanges)
 	b.routes = mux
 	b.server.Handler, b.server.ReadHeaderTimeout = http.HandlerFunc(b.admit), 10*time.Second
@@ -71,6 +73,26 @@ func (b *Board) admit(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	b.routes.ServeHTTP(w, r)
+}
+
+func (b *Board) servePage(w http.ResponseWriter, r *http.Request) {
+	_, path, _ := strings.Cut(r.URL.EscapedPath()[1:], "/")
+	page, err := b.client.Page(r.Context(), path, api.PageRequest{Env: os.Environ(), Have: strings.Trim(r.Header.Get("If-None-Match"), `"`)})
+	if err != nil {
+		status := http.StatusBadGateway
+		if refusal, ok := errors.AsType[*api.Error](err); ok {
+			status = refusal.Status
+		}
+		http.Error(w, err.Error(), status)
+		return
+	}
+	w.Header().Set("ETag", `"`+page.Version+`"`)
+	if page.HTML == "" {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	fmt.Fprint(w, page.HTML)
 }
 
 // serveChanges passes on the engine's signals. If the engine goes away the stream ends, and the browser reconnects.

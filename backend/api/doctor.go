@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"strings"
 )
 
 // Health is how one check came out.
@@ -26,4 +27,15 @@ type Finding struct {
 // Doctor has the engine check what a run of this caller's would depend on.
 func (c *Client) Doctor(ctx context.Context, caller Caller) ([]Finding, error) {
 	return call[[]Finding](ctx, c, http.MethodGet, "/doctor", caller)
+}
+
+// NotLoggedIn is the Detail of an agent that the engine finds logged out.
+const NotLoggedIn = "not logged in"
+
+// Diagnose makes a fault of one of eki's errors, which end in "; " and the next step. fix is for one that does not.
+func Diagnose(check, problem, fix string) []Finding {
+	if cause, step, found := strings.CutLast(problem, "; "); found {
+		problem, fix = cause, step
+	}
+	return []Finding{{Check: check, Health: Fault, Detail: problem, Fix: fix}}
 }

@@ -140,5 +140,5 @@ func (h Home) shortLink() (string, error) {
 	return link, nil
 }
 
-// OlderBinary is the copy that an engine starts its workers from while an upgrade waits.
-func (h Home) OlderBinary() string { return h.Path("older-eki") }
+// OlderWorker is the copy that an engine starts its workers from while an upgrade waits.
+func (h Home) OlderWorker() string { return h.Path("older-eki") }

@@ -17,16 +17,16 @@ import (
 
 // Subject is one caller's view of one engine.
 type Subject struct {
-	Home      config.Home
-	Store     *store.Store
-	Config    config.Config
-	ConfigErr error
-	BinaryErr error
-	Gate      api.Gate
-	Paused    bool
-	Dir       string   // the caller's folder
-	Env       []string // what an agent of the caller's would get
-	CallerEnv []string
+	Home       config.Home
+	Store      *store.Store
+	Config     config.Config
+	ConfigErr  error
+	UpgradeErr error
+	Gate       api.Gate
+	Paused     bool
+	Dir        string   // the caller's folder
+	Env        []string // what an agent of the caller's would get
+	CallerEnv  []string
 }
 
 // Examine runs every check, side by side, and returns the findings in a fixed order.
@@ -56,19 +56,10 @@ func fault(check, detail, fix string) []api.Finding {
 	return []api.Finding{{Check: check, Health: api.Fault, Detail: detail, Fix: fix}}
 }
 
-// Diagnose makes a fault of one of eki's errors, which end in "; " and the next step.
-// fix is for one that does not.
-func Diagnose(check, problem, fix string) []api.Finding {
-	if i := strings.LastIndex(problem, "; "); i >= 0 {
-		problem, fix = problem[:i], problem[i+len("; "):]
-	}
-	return fault(check, problem, fix)
-}
-
 func (s Subject) engine(context.Context) []api.Finding {
 	switch {
-	case s.BinaryErr != nil:
-		return Diagnose("engine", s.BinaryErr.Error(), "run `eki engine stop`, and the next command starts the new one")
+	case s.UpgradeErr != nil:
+		return api.Diagnose("engine", s.UpgradeErr.Error(), "run `eki engine stop`, and the next command starts the new one")
 	case s.Paused:
 		return warning("engine", "the queue is paused", "run `eki resume`")
 	}

@@ -50,5 +50,5 @@ func access(dir string, err error) []api.Finding {
 	case errors.Is(err, fs.ErrNotExist):
 		return fault("folder", dir+" is gone, and a run needs it", "restore it, or `eki cancel` the run")
 	}
-	return Diagnose("folder", err.Error(), "make it a folder that your user can read")
+	return api.Diagnose("folder", err.Error(), "make it a folder that your user can read")
 }

@@ -10,8 +10,6 @@ import (
 	"eki/backend/provider"
 )
 
-const notLoggedIn = "not logged in"
-
 // strayKey names a variable of the caller's that would pay for an agent in their terminal, and that eki withholds.
 func (s Subject) strayKey(p provider.Found) string {
 	key := p.Can().KeyVariable
@@ -26,17 +24,17 @@ func (s Subject) loggedOut(p provider.Found) []api.Finding {
 	if key := s.strayKey(p); key != "" {
 		fix += fmt.Sprintf(", or set key_command in [provider.%s], since your %s is not passed on", p.Name, key)
 	}
-	return fault(p.Name, notLoggedIn, fix)
+	return fault(p.Name, api.NotLoggedIn, fix)
 }
 
 // RecheckLogins runs in the user's terminal, and corrects the findings on agents that are logged out only for the engine.
 func RecheckLogins(findings []api.Finding, home config.Home, env []string) {
 	settings, err := config.Load(home)
-	if err != nil || !slices.ContainsFunc(findings, func(f api.Finding) bool { return f.Detail == notLoggedIn }) {
+	if err != nil {
 		return
 	}
 	for _, p := range provider.FindAfresh(settings, environ.ForAgent(env).All()) {
-		i := slices.IndexFunc(findings, func(f api.Finding) bool { return f.Check == p.Name && f.Detail == notLoggedIn })
+		i := slices.IndexFunc(findings, func(f api.Finding) bool { return f.Check == p.Name && f.Detail == api.NotLoggedIn })
 		if i >= 0 && p.Problem == "" {
 			findings[i].Detail = "logged in here, but not for the engine"
 			findings[i].Fix = "unlock the login keychain and run `eki engine stop`; if that does not help, `eki service uninstall` leaves the engine to your terminal"

@@ -43,7 +43,7 @@ func (s Subject) provider(ctx context.Context, p provider.Found) []api.Finding {
 		return s.loggedOut(p)
 	}
 	if p.Problem != "" {
-		return Diagnose(p.Name, p.Problem, fmt.Sprintf("check that it works in a terminal, and [provider.%s] in config.toml", p.Name))
+		return api.Diagnose(p.Name, p.Problem, fmt.Sprintf("check that it works in a terminal, and [provider.%s] in config.toml", p.Name))
 	}
 	if settings := s.Config.Provider[p.Name]; p.Cost == api.MeteredCost && !p.Can().Dollars && min(settings.PriceIn, settings.PriceOut) <= 0 {
 		return fault(p.Name, "is metered and has no prices, so it gets no work",
@@ -99,7 +99,7 @@ func (s Subject) sandbox(ctx context.Context, confined, unconfined []string) (fi
 		defer cancel()
 		findings = healthy("sandbox", "starts, and confines "+strings.Join(confined, " and "))
 		if err := sandbox.Check(ctx, s.Env); err != nil {
-			findings = Diagnose("sandbox", err.Error(), "")
+			findings = api.Diagnose("sandbox", err.Error(), "")
 		}
 	}
 	for _, name := range unconfined {

@@ -23,7 +23,7 @@ const (
 // settings also finds what a config may say without an error, and yet to no effect.
 func (s Subject) settings(context.Context) []api.Finding {
 	if s.ConfigErr != nil {
-		return Diagnose("config", s.ConfigErr.Error(), "correct "+s.Home.ConfigFile())
+		return api.Diagnose("config", s.ConfigErr.Error(), "correct "+s.Home.ConfigFile())
 	}
 	findings := healthy("config", s.Home.ConfigFile())
 	if _, err := os.Stat(s.Home.ConfigFile()); err != nil {

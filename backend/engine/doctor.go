@@ -11,7 +11,7 @@ import (
 // Doctor checks what this caller's runs would depend on.
 func (e *Engine) Doctor(ctx context.Context, caller api.Caller) ([]api.Finding, error) {
 	subject := doctor.Subject{
-		Home: e.Home, Store: e.Store, BinaryErr: e.Binary.Check(),
+		Home: e.Home, Store: e.Store, UpgradeErr: e.upgradeFault(),
 		Dir: caller.Dir, Env: environ.ForAgent(caller.Env).All(), CallerEnv: caller.Env,
 	}
 	subject.Config, subject.ConfigErr = e.Config.Current()

@@ -22,10 +22,10 @@ const recheck = 10 * time.Second
 
 // Engine manages the runs of one store.
 type Engine struct {
-	Home   config.Home
-	Store  *store.Store
-	Config *config.Source
-	Binary Binary
+	Home     config.Home
+	Store    *store.Store
+	Config   *config.Source
+	Programs *Programs
 
 	Providers *provider.Roster
 	Submitter *submit.Submitter
@@ -50,9 +50,9 @@ type Engine struct {
 }
 
 // New returns an engine, which starts nothing until Run is called.
-func New(home config.Home, db *store.Store, binary Binary) *Engine {
+func New(home config.Home, db *store.Store, programs *Programs) *Engine {
 	e := &Engine{
-		Home: home, Store: db, Config: &config.Source{Home: home}, Binary: binary,
+		Home: home, Store: db, Config: &config.Source{Home: home}, Programs: programs,
 		wake: make(chan struct{}, 1), watched: map[api.RunID]bool{},
 	}
 	e.resting = time.AfterFunc(restAfter, e.rest)
@@ -67,7 +67,7 @@ func New(home config.Home, db *store.Store, binary Binary) *Engine {
 	return e
 }
 
-// Run ticks whenever something happens, until ctx ends, the binary is replaced, or entitled reports false.
+// Run ticks whenever something happens, until ctx ends, eki is replaced, or entitled reports false.
 func (e *Engine) Run(ctx context.Context, entitled func() bool) error {
 	timer := time.NewTimer(0)
 	for {

@@ -14,6 +14,7 @@ import (
 	"eki/backend/git"
 	"eki/backend/plan"
 	"eki/backend/route"
+	"eki/backend/slug"
 	"eki/backend/store"
 	"eki/backend/submit"
 )
@@ -108,6 +109,6 @@ func (e *Engine) oneOffBrief(ctx context.Context, d *submit.Draft, root string) 
 }
 
 func oneOffName(title string) string {
-	words := strings.Split(plan.Slug(title), "-")
+	words := strings.Split(slug.Of(title), "-")
 	return cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "ask")
 }

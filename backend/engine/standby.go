@@ -7,8 +7,10 @@ import (
 	"syscall"
 	"time"
 
+	"eki/backend/api"
 	"eki/backend/environ"
 	"eki/backend/proc"
+	"eki/backend/worker"
 )
 
 const standbyTime = time.Second
@@ -64,6 +66,10 @@ func (e *Engine) standBy() {
 }
 
 func (e *Engine) spawn() (*recruit, error) {
+	program, err := e.Programs.workerFile(e.Home.OlderWorker())
+	if err != nil {
+		return nil, err
+	}
 	nothing, err := os.Open(os.DevNull)
 	if err != nil {
 		return nil, err
@@ -80,7 +86,7 @@ func (e *Engine) spawn() (*recruit, error) {
 		return nil, err
 	}
 	defer theirs.Close()
-	child, err := os.StartProcess(e.workerBinary(), []string{"eki", "worker", e.Binary.Stamp}, &os.ProcAttr{
+	child, err := os.StartProcess(program, []string{program, worker.Command, api.Version}, &os.ProcAttr{
 		Dir: "/",
 		// A worker only waits and copies, and each further processor costs it threads to start.
 		Env:   []string{"EKI_HOME=" + string(e.Home), environ.DaemonMarker + "=" + string(e.Home), "GOMAXPROCS=1"},

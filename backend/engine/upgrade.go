@@ -3,8 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
-	"io"
-	"log/slog"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
@@ -12,42 +11,47 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"eki/backend/store"
 )
 
 // How long a newly installed eki has to say which format of database it needs.
 const formatPatience = 10 * time.Second
 
-// upgrade is an engine's plan once its binary has been replaced. A new eki that has to migrate the database can do
-// nothing until every older worker has ended, which may take hours. So this engine stays, starts its workers from a
-// copy of its own binary, and makes way at the first moment when none is running.
+// upgrade is an engine's plan once its programs have changed. It goes on working, with its own version of the
+// worker, for as long as the new eki could not: while the install is half done, and if the new eki has to migrate
+// the database, until the first moment when no worker is running.
 type upgrade struct {
 	mu      sync.Mutex
-	staying bool
+	stamp   string // of the install that was last asked for its format
+	format  int
+	fault   error // why that install gave none
+	staying bool  // for a migration
 }
 
 // Outdated returns ErrReplaced or ErrDeleted if this engine should make way for another now.
 // One that is staying decides that on its tick, where no worker can start meanwhile.
 func (e *Engine) Outdated(ctx context.Context) error {
-	e.upgrade.mu.Lock()
-	defer e.upgrade.mu.Unlock()
-	if e.upgrade.staying {
+	u := &e.upgrade
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	stamp := e.Programs.installed()
+	if u.staying || stamp == e.Programs.stamp {
 		return nil
 	}
-	err := e.Binary.Check()
-	if !errors.Is(err, ErrReplaced) {
-		return err
+	if _, err := os.Stat(e.Programs.Eki); err != nil {
+		return ErrDeleted
 	}
-	if running, _ := e.Store.Running(ctx); len(running) == 0 || !e.successorMigrates() {
-		return err
+	if u.fault == nil || stamp != u.stamp {
+		u.stamp = stamp
+		u.format, u.fault = e.successorFormat()
 	}
-	if copyErr := e.Binary.copyTo(e.Home.OlderBinary()); copyErr != nil {
-		slog.Error("keep this eki until its workers end", "error", copyErr)
-		return err
+	if u.fault != nil {
+		return nil
 	}
-	e.upgrade.staying = true
+	if running, _ := e.Store.Running(ctx); len(running) == 0 || u.format <= store.Format() {
+		return ErrReplaced
+	}
+	u.staying = true
 	e.Wake()
 	return nil
 }
@@ -58,37 +62,28 @@ func (e *Engine) isStaying() bool {
 	return e.upgrade.staying
 }
 
-func (e *Engine) successorMigrates() bool {
+// upgradeFault says why the installed eki has not taken over, or is nil if it is this one.
+func (e *Engine) upgradeFault() error {
+	e.upgrade.mu.Lock()
+	defer e.upgrade.mu.Unlock()
+	switch {
+	case e.Programs.installed() == e.Programs.stamp:
+		return nil
+	case e.upgrade.fault != nil:
+		return e.upgrade.fault
+	}
+	return ErrReplaced
+}
+
+// successorFormat fails unless all three new programs are there, run, and are of one version.
+func (e *Engine) successorFormat() (int, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), formatPatience)
 	defer cancel()
-	output, _ := exec.CommandContext(ctx, e.Binary.Path, "engine", "--format").Output()
-	format, err := strconv.Atoi(strings.TrimSpace(string(output)))
-	return err == nil && format > store.Format()
-}
-
-// workerBinary is a file that holds this engine's own version.
-func (e *Engine) workerBinary() string {
-	if e.isStaying() {
-		return e.Home.OlderBinary()
+	output, err := exec.CommandContext(ctx, e.Programs.Eki, "engine", "--format").Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return 0, errors.New(strings.TrimSpace(strings.TrimPrefix(string(exit.Stderr), "eki: ")))
+	} else if err != nil {
+		return 0, fmt.Errorf("the newly installed %s does not run: %w; install it again", e.Programs.Eki, err)
 	}
-	return e.Binary.Path
-}
-
-// copyTo keeps the binary's stamp, by which a worker knows that it is of its engine's version.
-func (b Binary) copyTo(path string) error {
-	info, err := b.file.Stat()
-	if err != nil {
-		return err
-	}
-	if stamp(info) != b.Stamp {
-		return errors.New("its file was overwritten in place")
-	}
-	duplicate, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o700))
-	if err != nil {
-		return err
-	}
-	if _, err = io.Copy(duplicate, io.NewSectionReader(b.file, 0, info.Size())); err == nil {
-		err = errors.Join(duplicate.CloseAtomicallyReplace(), os.Chtimes(path, time.Time{}, info.ModTime()))
-	}
-	return errors.Join(err, duplicate.Cleanup())
+	return strconv.Atoi(strings.TrimSpace(string(output)))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
+	"eki/backend/pages/diffview"
 	"eki/backend/route"
 )
 
@@ -17,6 +18,7 @@ func formatters() template.FuncMap {
 	return template.FuncMap{
 		"prose":   prose,
 		"phrase":  phrase,
+		"hunks":   func(file *diffview.File) template.HTML { return template.HTML(file.HTML()) },
 		"count":   count,
 		"plain":   ansi.Strip,
 		"comma":   humanize.Comma,

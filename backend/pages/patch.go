@@ -9,20 +9,19 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"eki/backend/api"
 	"eki/backend/pages/diffview"
+	"eki/backend/pages/syntax"
 )
 
-// MaxDiff is the size in bytes of the largest diff that a page shows.
-const MaxDiff = 32 << 20
-
 // Patch writes the review page of a .diff or .patch file. It writes nothing if the file cannot be read as one.
-func Patch(w io.Writer, name string, file io.Reader) error {
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxDiff+1))
+func Patch(w io.Writer, name string, content []byte) error {
+	if len(content) > api.MaxDiff {
+		return fmt.Errorf("%s is over %d MB, too large for a page; open it in an editor", name, api.MaxDiff>>20)
+	}
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", name, err)
-	}
-	if len(content) > MaxDiff {
-		return fmt.Errorf("%s is over %d MB, too large for a page; open it in an editor", name, MaxDiff>>20)
 	}
 	diff, err := diffview.Parse(asWritten(string(content)))
 	if err != nil {
@@ -31,7 +30,7 @@ func Patch(w io.Writer, name string, file io.Reader) error {
 	if len(diff.Files)+len(diff.Unshown) == 0 {
 		return fmt.Errorf("%s holds no unified diff; make one with `git diff` or `diff -u`", name)
 	}
-	diff.Colour(colourNow)
+	diff.Colour(syntax.For, colourNow)
 	return render(w, "review.html", reviewPage{frame: reviewFrame(name, Edition{}), Diff: diff})
 }
 

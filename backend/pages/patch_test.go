@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"eki/backend/api"
 	"eki/backend/pages"
 )
 
@@ -23,7 +24,7 @@ index 1111111..2222222 100644
 func patchPage(t *testing.T, patch string) string {
 	t.Helper()
 	var page strings.Builder
-	if err := pages.Patch(&page, "change.diff", strings.NewReader(patch)); err != nil {
+	if err := pages.Patch(&page, "change.diff", []byte(patch)); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
@@ -53,12 +54,12 @@ func TestABadPatchIsRefusedWithItsCause(t *testing.T) {
 	mail := "From " + strings.Repeat("a", 40) + " Mon Sep 17 00:00:00 2001\n"
 	for want, patch := range map[string]string{
 		"holds no unified diff":          "1c1\n< a\n---\n> b\n",
-		"over 32 MB":                     strings.Repeat("x", pages.MaxDiff+1),
+		"over 32 MB":                     strings.Repeat("x", api.MaxDiff+1),
 		"cut short (line 5: fragment":    strings.TrimSuffix(smallPatch, "+const greeting = \"bonjour\"\n"),
 		"(line 19: invalid line operati": mail + smallPatch + mail + strings.Replace(smallPatch, "-const", "const", 1),
 	} {
 		var page strings.Builder
-		err := pages.Patch(&page, "change.diff", strings.NewReader(patch))
+		err := pages.Patch(&page, "change.diff", []byte(patch))
 		if err == nil || !strings.Contains(err.Error(), want) || page.Len() > 0 {
 			t.Errorf("want %q and no page; got %v and %d bytes", want, err, page.Len())
 		}

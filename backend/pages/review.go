@@ -7,6 +7,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/pages/diffview"
+	"eki/backend/pages/syntax"
 )
 
 // How long a diff is coloured for. A reader who waits for the page also waits for the browser.
@@ -41,16 +42,16 @@ func (r Review) Write(w io.Writer, edition Edition) error {
 		diff, r.Unreadable = &diffview.Diff{}, fmt.Sprintf("%v; `git diff %.10s %.10s` in %s shows it", err, r.Task.Base, r.Task.Head, r.Task.Repo)
 	}
 	if edition.Root == "" {
-		diff.Colour(colourAhead)
+		diff.Colour(syntax.For, colourAhead)
 	} else {
-		diff.Colour(colourNow)
+		diff.Colour(syntax.For, colourNow)
 	}
 	return render(w, "review.html", reviewPage{reviewFrame(r.Task.ID+" · "+r.Task.Title, edition), &r, r.Runs, diff})
 }
 
 func (r Review) diff() (*diffview.Diff, error) {
 	if r.Cut {
-		return nil, fmt.Errorf("it is over %d MB", MaxDiff>>20)
+		return nil, fmt.Errorf("it is over %d MB", api.MaxDiff>>20)
 	}
 	return diffview.Parse(r.Patch)
 }

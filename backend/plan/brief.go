@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 const contextTitle = "From the plan"
@@ -161,24 +159,3 @@ func ParseBrief(data []byte) (Fields, string, error) {
 }
 
 func isIDSeparator(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-
-// Slug makes a short name fit for an id, a folder and a branch. It is empty if text has no Latin letters or digits.
-func Slug(text string) string {
-	const longest = 32
-	var slug []byte
-	for _, r := range norm.NFD.String(strings.ToLower(clip(text, 4*longest))) {
-		switch {
-		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9':
-			slug = append(slug, byte(r))
-		case !unicode.IsMark(r) && len(slug) > 0 && slug[len(slug)-1] != '-':
-			slug = append(slug, '-')
-		}
-	}
-	if len(slug) > longest {
-		slug = slug[:longest+1]
-		if cut := strings.LastIndexByte(string(slug), '-'); cut > 0 {
-			slug = slug[:cut]
-		}
-	}
-	return strings.Trim(string(slug), "-")
-}

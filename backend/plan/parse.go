@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"eki/backend/slug"
 )
 
 // unit is a task while it is being read.
@@ -145,7 +147,7 @@ func (d *document) title(fallback string) string {
 	if len(d.root.children) > 0 {
 		first := d.root.children[0]
 		title := tidyTitle(first.name().title)
-		if first.level == 1 && !isTasksHeading(first) && title != "" && (Slug(title) != "" || fallback == "") {
+		if first.level == 1 && !isTasksHeading(first) && title != "" && (slug.Of(title) != "" || fallback == "") {
 			return title
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"eki/backend/slug"
 )
 
 // maxNeighbourBytes bounds what the files beside a plan add to every prompt.
@@ -37,15 +39,15 @@ func (s Source) Name() string {
 	}
 	generic := []string{"", "tasks", "task", "plan", "plans", "todo", "issues", "tickets", "prd", "spec", "specs", "docs", "doc", "readme", "implementation-plan"}
 	for _, candidate := range []string{own, filepath.Base(filepath.Dir(s.Path))} {
-		if slug := Slug(dated().ReplaceAllString(candidate, "")); !slices.Contains(generic, slug) {
-			return slug
+		if short := slug.Of(dated().ReplaceAllString(candidate, "")); !slices.Contains(generic, short) {
+			return short
 		}
 		if !s.namesItsFolder() {
 			break
 		}
 	}
-	if slug := Slug(own); slug != "" {
-		return slug
+	if short := slug.Of(own); short != "" {
+		return short
 	}
 	return "plan"
 }

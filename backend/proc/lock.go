@@ -54,3 +54,9 @@ func IsAt(file *os.File, path string) bool {
 	named, namedErr := os.Stat(path)
 	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }
+
+// Holder is the process that last wrote its identity in a lock. It may be dead.
+func Holder(path string) Identity {
+	holder, _ := os.ReadFile(path)
+	return Identity(holder)
+}

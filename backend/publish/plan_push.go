@@ -9,7 +9,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/git"
-	"eki/backend/plan"
+	"eki/backend/slug"
 )
 
 // pushPlanner works out a Plan from what the remote and the forge have now, so that a promote that was cut off resumes.
@@ -113,7 +113,7 @@ func (p *pushPlanner) claim(ctx context.Context, candidate api.Candidate) (api.P
 			return claimed, p.unlessOverwriting(ctx, candidate, claimed.Pushed)
 		}
 	}
-	wanted := strings.TrimRight(p.stack.Settings.BranchName(task.ID, task.Plan, plan.Slug(task.Title)), "-_/.")
+	wanted := strings.TrimRight(p.stack.Settings.BranchName(task.ID, task.Plan, slug.Of(task.Title)), "-_/.")
 	if wanted == "" {
 		wanted = task.ID
 	}

@@ -17,10 +17,10 @@ import (
 	"eki/backend/proc"
 )
 
-// KeeperCommand is the word by which eki runs Keep.
+// KeeperCommand is the word by which eki-worker runs Keep.
 const KeeperCommand = "keep-server"
 
-// Keep is `eki keep-server FOLDER IDLE COMMAND...`, with the keeper's lock as file 3.
+// Keep is `eki-worker keep-server FOLDER IDLE COMMAND...`, with the keeper's lock as file 3.
 // It runs the server until that is idle or exits, or the keeper is told to stop.
 func Keep(args []string) error {
 	if len(args) < 3 {

@@ -140,7 +140,7 @@ func (s Server) start(dir folder, lock *os.File) (started bool, err error) {
 	// Without the run's marker, or the keeper would be swept away with the run.
 	env := slices.DeleteFunc(slices.Clone(s.Env), func(entry string) bool { return strings.HasPrefix(entry, environ.RunMarker+"=") })
 	keeper := &exec.Cmd{
-		Path: self, Args: append([]string{"eki", KeeperCommand, string(dir), s.Idle.String()}, s.Command...), Dir: "/",
+		Path: self, Args: append([]string{self, KeeperCommand, string(dir), s.Idle.String()}, s.Command...), Dir: "/",
 		Env:    append(env, "EKI_HOME="+string(s.Home), daemonMarker(s.Home)),
 		Stdout: log, Stderr: log, ExtraFiles: []*os.File{lock},
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},

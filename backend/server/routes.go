@@ -42,6 +42,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	addTaskRoutes(mux, e)
 	addReviewRoutes(mux, e)
 	addIntakeRoutes(mux, e)
+	addPageRoutes(mux, e)
 	return mux
 }
 

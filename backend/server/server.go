@@ -23,7 +23,7 @@ import (
 )
 
 // ErrRunning means that this folder already has its engine.
-var ErrRunning = errors.New("an engine is already running")
+var ErrRunning = errors.New("an engine is already running; `eki engine stop` ends it")
 
 // How often an engine looks whether its folder and sockets are still there.
 const socketCheck = time.Minute
@@ -43,11 +43,7 @@ type server struct {
 }
 
 // Run is the engine, until it is told to stop. If a new eki is installed, the process becomes that.
-func Run(ctx context.Context, home config.Home) error {
-	binary, err := engine.OwnBinary()
-	if err != nil {
-		return err
-	}
+func Run(ctx context.Context, home config.Home, programs *engine.Programs) error {
 	// A second engine sends this when clients cannot reach the first.
 	unreachable := make(chan os.Signal, 1)
 	signal.Notify(unreachable, syscall.SIGUSR1)
@@ -59,7 +55,7 @@ func Run(ctx context.Context, home config.Home) error {
 
 	s := &server{home: home}
 	s.http.Handler, s.http.ConnContext = s, withPeer
-	os.Remove(home.OlderBinary())
+	os.Remove(home.OlderWorker())
 	db, err := store.Prepare(ctx, home, s.awaitWorkers)
 	if err != nil {
 		return err
@@ -67,7 +63,7 @@ func Run(ctx context.Context, home config.Home) error {
 	defer db.Close()
 	ctx, s.stop = signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer s.stop()
-	s.engine, s.intact = engine.New(home, db, binary), store.Intact(home)
+	s.engine, s.intact = engine.New(home, db, programs), store.Intact(home)
 	s.routes.Store(newRoutes(s.engine))
 	if err := s.listen(); err != nil {
 		return err
@@ -79,7 +75,7 @@ func Run(ctx context.Context, home config.Home) error {
 	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) && s.intact() })
 	s.http.Close()
 	if errors.Is(err, engine.ErrReplaced) {
-		return syscall.Exec(binary.Path, os.Args, os.Environ())
+		return syscall.Exec(programs.Eki, []string{programs.Eki, "engine", "--quiet"}, os.Environ())
 	}
 	return err
 }
@@ -95,7 +91,7 @@ func (s *server) awaitWorkers(pids []string) {
 func becomeEngine(home config.Home) (*os.File, error) {
 	lock, err := proc.TryLock(home.EngineLock())
 	if errors.Is(err, proc.ErrLocked) {
-		Holder(home).Signal(syscall.SIGUSR1)
+		proc.Holder(home.EngineLock()).Signal(syscall.SIGUSR1)
 		return nil, ErrRunning
 	}
 	if err != nil {
@@ -111,12 +107,6 @@ func becomeEngine(home config.Home) (*os.File, error) {
 
 // Format is the version of the database that this engine needs.
 func Format() int { return store.Format() }
-
-// Holder is the process that last became this folder's engine. It may be dead.
-func Holder(home config.Home) proc.Identity {
-	holder, _ := os.ReadFile(home.EngineLock())
-	return proc.Identity(holder)
-}
 
 // listen binds both sockets afresh. Only the holder of the engine's lock may.
 func (s *server) listen() error {
@@ -168,7 +158,7 @@ func (s *server) watchSockets(ctx context.Context, unreachable <-chan os.Signal)
 		case <-unreachable:
 		case <-time.After(socketCheck):
 		}
-		if Holder(s.home) != proc.Identify(os.Getpid()) || !s.socketsExist() && s.listen() != nil {
+		if proc.Holder(s.home.EngineLock()) != proc.Identify(os.Getpid()) || !s.socketsExist() && s.listen() != nil {
 			s.stop()
 		}
 	}

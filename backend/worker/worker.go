@@ -21,6 +21,9 @@ import (
 	"eki/backend/store"
 )
 
+// Command is the word by which the engine has eki-worker run Work.
+const Command = "work"
+
 // After this long, earlier interruptions no longer count against the run.
 const healthyWork = 10 * time.Minute
 

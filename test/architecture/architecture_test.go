@@ -47,9 +47,9 @@ var layers = [][]string{
 	{"backend/intake", "backend/worktree", "backend/review", "backend/pages", "backend/publish", "backend/submit", "backend/provider", "backend/serve"},
 	{"backend/sandbox"},
 	{"backend/route", "backend/gate", "backend/plan"},
-	{"backend/store", "backend/config"},
+	{"backend/store", "backend/config", "backend/install"},
 	{"backend/api"},
-	{"backend/git", "backend/proc", "backend/machine", "backend/environ"},
+	{"backend/git", "backend/proc", "backend/machine", "backend/environ", "backend/slug"},
 	{"agentkit"},
 	{"assets", "launchd"},
 }
@@ -113,17 +113,23 @@ func forbidden(pkg, other string) string {
 	return ""
 }
 
-// Every job starts the binary twice, so it pays twice for whatever a package does at start-up.
-func TestSlowImportsStayOutOfTheBinary(t *testing.T) {
-	denied := []string{
-		"github.com/alecthomas/chroma/v2/lexers", "github.com/alecthomas/chroma/v2/styles", "github.com/alecthomas/chroma/v2/quick",
-		"github.com/charmbracelet/glamour", "charm.land/glamour", "github.com/charmbracelet/bubbletea",
-		"github.com/openai", "github.com/anthropics", "github.com/modelcontextprotocol",
-		"fyne.io/systray", "github.com/progrium/darwinkit", "github.com/godbus", "testing", "eki/test",
-	}
-	for pkg := range imports(t, "./app/cmd/eki") {
-		if slices.ContainsFunc(denied, func(prefix string) bool { return under(pkg, prefix) }) {
-			t.Errorf("bin/eki links %s", pkg)
+// Every job starts eki and eki-worker, and so pays for whatever they link.
+func TestEachProgramLinksOnlyWhatItUses(t *testing.T) {
+	forTheEngine := []string{"eki/backend/engine", "eki/backend/server", "github.com/alecthomas/chroma", "html/template"}
+	forTheStore := []string{"eki/backend/store", "eki/backend/worker", "modernc.org", "github.com/yuin/goldmark"}
+	forTheUser := []string{"eki/app/cli", "eki/backend/publish", "github.com/spf13/cobra"}
+	forTheMenu := []string{"fyne.io/systray", "github.com/progrium/darwinkit", "github.com/godbus"}
+	for program, denied := range map[string][]string{
+		"eki":        slices.Concat(forTheEngine, forTheStore, forTheMenu),
+		"eki-menu":   slices.Concat(forTheEngine, forTheStore, forTheUser),
+		"eki-worker": slices.Concat(forTheEngine, forTheUser, forTheMenu),
+		"eki-engine": slices.Concat(forTheUser, forTheMenu),
+	} {
+		denied = append(denied, "testing", "eki/test")
+		for pkg := range imports(t, "./app/cmd/"+program) {
+			if slices.ContainsFunc(denied, func(prefix string) bool { return under(pkg, prefix) }) {
+				t.Errorf("%s links %s", program, pkg)
+			}
 		}
 	}
 }

@@ -82,7 +82,7 @@ func BenchmarkPatchPage(b *testing.B) {
 			var page bytes.Buffer
 			for b.Loop() {
 				page.Reset()
-				if err := pages.Patch(&page, c.name, strings.NewReader(c.diff)); err != nil {
+				if err := pages.Patch(&page, c.name, []byte(c.diff)); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -40,9 +40,9 @@ func TestDeletedSocketIsBoundAgain(t *testing.T) {
 
 func TestDeletedBinaryMakesWayForTheCallers(t *testing.T) {
 	d := newDrill(t)
-	d.Sh(`cp "$(command -v eki)" old; ./old run -d sh -c '` + untilGo + `'`)
+	d.Sh(`cp -R "$(dirname "$(realpath "$(command -v eki)")")" old; old/eki run -d sh -c '` + untilGo + `'`)
 	d.AwaitFile("starts")
-	d.Sh("rm old")
+	d.Sh("rm -r old")
 	d.Must("run", "touch", "go")
 	if output := d.Must("follow", "1"); output != "finished" {
 		t.Errorf("the old binary's run gave %q", output)

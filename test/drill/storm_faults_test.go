@@ -104,5 +104,5 @@ func (s *storm) reinstall() {
 
 // install gives the storm a binary of its own to delete.
 func (s *storm) install() {
-	s.Sh("cd " + s.Bin + "; cp '" + rig.Value(s.T)(rig.Binary()) + "' new; mv new eki")
+	s.Install(rig.Value(s.T)(rig.Binary()))
 }

@@ -10,7 +10,6 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/proc"
-	"eki/backend/server"
 )
 
 // Patience is how long a condition or a command may take on a heavily loaded machine.
@@ -90,7 +89,7 @@ func (r *Rig) Kill(victims ...proc.Identity) {
 }
 
 // Engine is the rig's engine, which may be dead.
-func (r *Rig) Engine() proc.Identity { return server.Holder(r.EkiHome) }
+func (r *Rig) Engine() proc.Identity { return proc.Holder(r.EkiHome.EngineLock()) }
 
 // Worker waits until a run has a live worker, and returns it.
 func (r *Rig) Worker(id string) (worker proc.Identity) {

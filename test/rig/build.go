@@ -11,8 +11,9 @@ import (
 	"sync"
 	"time"
 
-	_ "eki/app/cli" // so that go test does not reuse a result from before a change to eki
+	_ "eki/app/cli" // these two, so that go test does not reuse a result from before a change to eki
 	"eki/backend/proc"
+	_ "eki/backend/server"
 )
 
 // Checkout is the root of eki's source.
@@ -28,8 +29,11 @@ func buildDir(names ...string) string {
 // Binary is eki built with its kill points.
 var Binary = sync.OnceValues(func() (string, error) { return Build("-tags=drill") })
 
-// Build compiles eki. Each distinct binary gets a path of its own and is never touched again,
-// because an engine takes any change to its file for an upgrade.
+// Programs are the files of an install.
+var Programs = []string{"eki-worker", "eki-engine", "eki"}
+
+// Build compiles the three programs into one folder, and returns eki's path. Each distinct build gets a folder
+// of its own and is never touched again, because an engine takes any change to its files for an upgrade.
 func Build(flags ...string) (string, error) {
 	if err := os.MkdirAll(buildDir(), 0o755); err != nil {
 		return "", err
@@ -39,26 +43,40 @@ func Build(flags ...string) (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	latest := buildDir(fmt.Sprintf("latest-%.4x", sha256.Sum256(fmt.Append(nil, flags))))
-	build := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-s -w", "-o", latest}, flags, []string{"./app/cmd/eki"})...)
+	latest := buildDir(fmt.Sprintf("newest-%.4x", sha256.Sum256(fmt.Append(nil, flags))))
+	build := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-s -w", "-o", latest + "/"}, flags)...)
+	for _, name := range Programs {
+		build.Args = append(build.Args, "./app/cmd/"+name)
+	}
 	build.Dir, build.Env = Checkout(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build eki: %w\n%s", err, output)
 	}
-	content, err := os.ReadFile(latest)
-	if err != nil {
-		return "", err
+	hash := sha256.New()
+	for _, name := range Programs {
+		content, err := os.ReadFile(filepath.Join(latest, name))
+		if err != nil {
+			return "", err
+		}
+		hash.Write(content)
 	}
-	path := buildDir(fmt.Sprintf("build-%.6x", sha256.Sum256(content)), "eki")
+	path := buildDir(fmt.Sprintf("build-%.6x", hash.Sum(nil)), "eki")
 	if _, err := os.Stat(path); err == nil {
 		return path, os.Chtimes(filepath.Dir(path), time.Now(), time.Now())
 	}
 	removeOldBuilds()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return "", err
-	}
 	// By another process: one forked here while the file was open for writing would make it "busy".
-	return path, exec.Command("cp", latest, path).Run()
+	return path, exec.Command("cp", "-R", latest, filepath.Dir(path)).Run()
+}
+
+// Install copies programs from beside a built eki into Bin, one after another, each by a rename. With no names it copies all.
+func (r *Rig) Install(eki string, names ...string) {
+	if len(names) == 0 {
+		names = Programs
+	}
+	for _, name := range names {
+		r.Sh(fmt.Sprintf("cd '%s'; cp '%s/%s' new; mv new %[3]s", r.Bin, filepath.Dir(eki), name))
+	}
 }
 
 func removeOldBuilds() {

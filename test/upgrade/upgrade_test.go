@@ -4,6 +4,7 @@ package upgrade
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -18,9 +19,9 @@ var next = sync.OnceValues(func() (string, error) {
 	return rig.Build("-tags=drill", "-overlay=test/upgrade/testdata/overlay.json", "-ldflags=-s -w -X eki/backend/api.Version=next")
 })
 
-// install replaces eki as `make install` does.
-func install(r *rig.Rig, build func() (string, error)) {
-	r.Sh(fmt.Sprintf("cp '%s' '%s/new' && mv '%[2]s/new' '%[2]s/eki'", rig.Value(r.T)(build()), r.Bin))
+// install replaces eki's programs where they are.
+func install(r *rig.Rig, build func() (string, error), names ...string) {
+	r.Install(rig.Value(r.T)(build()), names...)
 }
 
 // midStream installs the present build, and follows an ask whose answer has stopped halfway.
@@ -75,7 +76,7 @@ func TestEkiStaysUsableUntilAMigrationCanRun(t *testing.T) {
 	}
 	r.Must("resume")
 	r.Must("wait", queued)
-	if _, err := os.Stat(r.EkiHome.OlderBinary()); err == nil {
+	if _, err := os.Stat(r.EkiHome.OlderWorker()); err == nil {
 		t.Error("the older binary was left behind")
 	}
 }
@@ -109,13 +110,48 @@ func TestAQueueGoesOnByItselfWhenAPackageManagerMovesItsLink(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	r.Config("parallel = 1")
-	r.Sh(fmt.Sprintf("mkfifo go; cp '%s' old; ln -sf \"$PWD/old\" '%s/eki'", rig.Value(t)(rig.Binary()), r.Bin))
+	r.Sh(fmt.Sprintf("mkfifo go; cp -R '%s' old; ln -sf \"$PWD/old/eki\" '%s/eki'", filepath.Dir(rig.Value(t)(rig.Binary())), r.Bin))
 	r.Worker(r.Must("run", "-d", "--", "cat", "go"))
 	r.Must("run", "-d", "--", "sh", "-c", "echo yes >second")
 	r.Link("eki", rig.Value(t)(next()))
-	r.Sh("rm old; echo >go")
+	r.Sh("rm -r old; echo >go")
 	r.AwaitFile("second")
 	r.Await("the new engine", func() bool { return r.Status().Version == "next" })
+}
+
+func TestAHalfDoneInstallInterruptsNothing(t *testing.T) {
+	for _, first := range rig.Programs {
+		t.Run(first, func(t *testing.T) {
+			r, ask := midStream(t)
+			engine := r.Status().EnginePID
+			install(r, next, first)
+			if said := r.Must("run", "--", "echo", "meanwhile"); said != "meanwhile" || r.Status().EnginePID != engine {
+				t.Errorf("a command meanwhile said %q, under %+v", said, r.Status())
+			}
+			if said := r.Eki("doctor").Stdout; !strings.Contains(said, "not fully installed") {
+				t.Errorf("the doctor said:\n%s", said)
+			}
+			finish(r, ask)
+			install(r, next)
+			r.Await("the new engine", func() bool { return r.Status().Version == "next" })
+		})
+	}
+}
+
+func TestAMissingOrMismatchedProgramIsNamed(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for _, name := range []string{"eki-engine", "eki-worker"} {
+		install(r, rig.Binary)
+		install(r, next, name)
+		mismatched := r.Eki("runs")
+		r.Check(os.Remove(r.Bin + "/" + name))
+		for want, result := range map[string]rig.Result{" is version next, but eki is version dev": mismatched, ": no such file": r.Eki("runs")} {
+			if result.Code != 1 || !strings.Contains(result.Stderr, name+want) || !strings.Contains(result.Stderr, "install it again") {
+				t.Errorf("wanted %s%s, got %+v", name, want, result)
+			}
+		}
+	}
 }
 
 func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {

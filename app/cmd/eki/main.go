@@ -1,4 +1,4 @@
-// Command eki is the command line, the engine and the worker in one binary.
+// Command eki is the command line.
 package main
 
 import (

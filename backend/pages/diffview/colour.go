@@ -1,11 +1,11 @@
 package diffview
 
 import (
+	"iter"
 	"runtime"
 	"strings"
 	"time"
 
-	"github.com/alecthomas/chroma/v2"
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 	"golang.org/x/sync/errgroup"
 )
@@ -19,21 +19,24 @@ const (
 	passageLines = 250
 )
 
+// Lexer cuts source text into pieces, each with the class of its style or none.
+type Lexer = func(source string) (iter.Seq2[string, string], error)
+
 // passage is consecutive lines of one side of a hunk.
 type passage struct {
 	file     *File
-	lexer    chroma.Lexer
+	lexer    Lexer
 	lines    []*line
 	oldSide  bool
 	finished bool
 }
 
 // Colour adds syntax colours, starting from the top, until the time is up.
-func (d *Diff) Colour(within time.Duration) {
+func (d *Diff) Colour(lexerFor func(file string) Lexer, within time.Duration) {
 	start, queued := time.Now(), 0
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	passages := d.passages()
+	passages := d.passages(lexerFor)
 	for _, p := range passages {
 		deadline := start.Add(within)
 		if queued < alwaysColoured {
@@ -51,7 +54,7 @@ func (d *Diff) Colour(within time.Duration) {
 	}
 }
 
-func (d *Diff) passages() (all []*passage) {
+func (d *Diff) passages(lexerFor func(file string) Lexer) (all []*passage) {
 	for _, file := range d.Files {
 		lexer := lexerFor(file.Path)
 		if lexer == nil || file.Generated {
@@ -102,17 +105,19 @@ func (p *passage) colour(deadline time.Time) (finished bool) {
 		}
 		source.WriteByte('\n')
 	}
-	next, err := p.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, source.String())
+	tokens, err := p.lexer(source.String())
 	if err != nil {
 		return false
 	}
 	rest, offset := p.lines, 0
-	for token := next(); token != chroma.EOF && len(rest) > 0; token = next() {
+	for token, class := range tokens {
+		if len(rest) == 0 {
+			break
+		}
 		if time.Now().After(deadline) {
 			return false
 		}
-		class := classOf(token)
-		for piece := range strings.Lines(token.Value) {
+		for piece := range strings.Lines(token) {
 			text, endsLine := strings.CutSuffix(piece, "\n")
 			p.paint(rest[0], offset, text, class)
 			if offset += len(text); endsLine {

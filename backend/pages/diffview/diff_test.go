@@ -3,7 +3,6 @@ package diffview
 import (
 	"fmt"
 	"html"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/chroma/v2"
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 	"pgregory.net/rapid"
 
-	"eki/assets"
+	"eki/backend/pages/syntax"
 	"eki/test/gitrepo"
 )
 
@@ -26,7 +24,7 @@ func parse(t failer, text string) *Diff {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	diff.Colour(0)
+	diff.Colour(syntax.For, 0)
 	return diff
 }
 
@@ -121,7 +119,7 @@ func TestOnlyTheChangedWordsAreMarked(t *testing.T) {
 		{[]string{"今日は晴れです"}, []string{"今日は曇りです"}, []string{"晴れ", "曇り"}},
 		{[]string{"nothing alike"}, []string{"for i := range 3 {"}, nil},
 	} {
-		page := string(parse(t, rewrite("a.go", c.before, c.after)).Files[0].HTML())
+		page := parse(t, rewrite("a.go", c.before, c.after)).Files[0].HTML()
 		if got := found(`<mark>(.*?)</mark>`, page); !slices.Equal(got, c.want) {
 			t.Errorf("%q to %q marks %q", c.before, c.after, got)
 		}
@@ -131,28 +129,26 @@ func TestOnlyTheChangedWordsAreMarked(t *testing.T) {
 func TestWhatWouldBeInvisibleIsSpelledOut(t *testing.T) {
 	diff := rewrite("a.txt", []string{"same\r", "caf\xe9"}, []string{"same", "admin\u202e \x1b[2J"}) + "\\ No newline at end of file\n"
 	want := []string{"sameCRLF", `caf‹\xE9›`, "same", "admin‹U+202E› ‹U+001B›[2Jno newline at the end"}
-	if got := found(`<code>(.*)</code>`, string(parse(t, diff).Files[0].HTML())); !slices.Equal(got, want) {
+	if got := found(`<code>(.*)</code>`, parse(t, diff).Files[0].HTML()); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestAnEnormousLineIsFoldedButWhole(t *testing.T) {
 	long := strings.Repeat("é<", 50_000)
-	page := string(parse(t, rewrite("a.js", nil, []string{long})).Files[0].HTML())
+	page := parse(t, rewrite("a.js", nil, []string{long})).Files[0].HTML()
 	shown, folded := found(`<code>(.*?)<details>`, page), found(`</summary>(.*)</details>`, page)
 	if len(shown[0]) > foldedLine || shown[0]+folded[0] != long {
 		t.Errorf("%d bytes shown and %d folded, of %d", len(shown[0]), len(folded[0]), len(long))
 	}
 }
 
-func TestEveryLexerColoursSomething(t *testing.T) {
-	files, _ := fs.Glob(assets.Lexers, "lexers/*.xml")
-	for _, file := range files {
-		name := strings.ReplaceAll(chroma.MustNewXMLLexer(assets.Lexers, file).Config().Filenames[0], "*", "a")
-		sample := []string{`# note`, `name = "text"`, `<a b="c"><script>if (1) {}</script><style>a {}</style>`, `RUN echo "a"`, "all:", "\techo 1"}
-		got := parse(t, rewrite(name, nil, sample)).Files[0]
-		if got.Plain || !strings.Contains(string(got.HTML()), "<span") {
-			t.Errorf("%s does not colour %s", file, name)
+func TestCommonLanguagesAreColoured(t *testing.T) {
+	sample := []string{`# note`, `name = "text"`, `<a b="c"><script>if (1) {}</script><style>a {}</style>`, `RUN echo "a"`, "all:", "\techo 1"}
+	for name := range strings.FieldsSeq(`a.sh a.c a.h a.cpp a.cs a.css a.dart Dockerfile a.ex a.go a.html a.ini a.java a.js a.jsx a.json a.kt a.lua
+		Makefile a.md a.m a.php a.proto a.py a.rb a.rs a.scss a.sql a.swift a.tf a.toml a.ts a.tsx a.vue a.svelte a.xml a.plist a.yaml a.zig`) {
+		if got := parse(t, rewrite(name, nil, sample)).Files[0]; got.Plain || !strings.Contains(got.HTML(), "<span") {
+			t.Errorf("%s has no colours", name)
 		}
 	}
 }
@@ -164,7 +160,7 @@ func TestThePageHoldsExactlyTheLinesOfTheDiff(t *testing.T) {
 		name := rapid.SampledFrom([]string{"a.go", "a.py", "a.html", "a.md", "a.rb", "a.tsx", "a.yaml"}).Draw(t, "name")
 		before, after := lines.Draw(t, "before"), lines.Draw(t, "after")
 		file := parse(t, rewrite(name, before, after)).Files[0]
-		if got := found(`<code>(.*)</code>`, string(file.HTML())); !slices.Equal(got, slices.Concat(before, after)) {
+		if got := found(`<code>(.*)</code>`, file.HTML()); !slices.Equal(got, slices.Concat(before, after)) {
 			t.Fatalf("got %q", got)
 		}
 		for _, r := range rowsOf(file.hunks[0].lines) {

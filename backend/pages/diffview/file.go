@@ -3,7 +3,6 @@ package diffview
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"os"
 	"path"
 	"slices"
@@ -67,12 +66,12 @@ func (f *File) Dir() string {
 func (f *File) Name() string { return path.Base(f.Path) }
 
 // HTML lays out the hunks, for both the unified and the split view. It is empty if no text changed.
-func (f *File) HTML() template.HTML {
+func (f *File) HTML() string {
 	var out writer
 	for _, hunk := range f.hunks {
 		out.hunk(hunk)
 	}
-	return template.HTML(out.String())
+	return out.String()
 }
 
 func describeMode(file *gitdiff.File) string {

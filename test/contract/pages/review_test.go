@@ -16,7 +16,7 @@ import (
 // savePatch writes the page of what is staged in the rig's repository.
 func savePatch(r *rig.Rig) (url string) {
 	var page strings.Builder
-	r.Check(pages.Patch(&page, "change.diff", strings.NewReader(r.Sh("git add -A; git diff --cached -M"))))
+	r.Check(pages.Patch(&page, "change.diff", []byte(r.Sh("git add -A; git diff --cached -M"))))
 	r.Write(r.Root+"/page.html", page.String())
 	return "file://" + r.Root + "/page.html"
 }
