@@ -41,8 +41,9 @@ func (a *app) decomposeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "decompose PLAN",
 		Short: "Split a plan into tasks, without starting them",
-		Long: `Writes one task.md for each task of a plan, with no model call. It reads eki's own format, spec-kit,
-Kiro, OpenSpec, "Task N" headings, a folder of task files and plain checklists.
+		Long: `Writes one task.md for each task of a plan, with no model call. It reads eki's own format, spec-kit, Kiro,
+OpenSpec, Cursor plans, ExecPlans, BMAD stories, Taskmaster's tasks.json, Ralph's prd.json, numbered headings,
+tables, checklists, and folders of task files such as Backlog.md's.
 Running it again brings the tasks up to date, and never overwrites your edits.`,
 		Example: `  eki decompose plan.md --dry-run
   eki decompose specs/001-albums/tasks.md --level item`,

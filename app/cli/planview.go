@@ -94,10 +94,13 @@ func showRemarks(out *term.Stream, p api.ImportedPlan) {
 	case slices.ContainsFunc(p.Tasks, func(t api.PlannedTask) bool { return t.Assumed }):
 		notes = append(notes, `where the plan states no order, each task is assumed to follow the one before; "after: none" or "after: 2" under a task changes that`)
 	case len(p.Tasks) > 1 && !slices.ContainsFunc(p.Tasks, func(t api.PlannedTask) bool { return len(t.After) > 0 }):
-		notes = append(notes, `the tasks are assumed to be independent; "after: 2" under a task makes it wait for another`)
+		notes = append(notes, `the tasks are assumed to be independent; "after: 2" under a task makes it wait for another, and `+"`--level plan` makes one task of them all")
 	}
-	if len(notes) > 0 {
+	if len(notes)+len(p.Doubts) > 0 {
 		out.Printf("\n")
+	}
+	for _, doubt := range p.Doubts {
+		out.Printf("%s %s\n", term.Yellow.Of("Unsure:"), doubt)
 	}
 	for _, note := range notes {
 		out.Printf("%s\n", term.Dim.Of(note))

@@ -96,7 +96,7 @@ func describePlan(plan api.ImportedPlan, commands config.Repository, budget conf
 	for _, skipped := range plan.Skipped {
 		lines = append(lines, line(fmt.Sprintf("Skipped (%s): %s", skipped.Why, skipped.What)))
 	}
-	return ansi.Hardwrap(term.Clean(strings.Join(append(lines, plan.Notes...), "\n")), messageWidth, true)
+	return ansi.Hardwrap(term.Clean(strings.Join(slices.Concat(lines, plan.Notes, plan.Doubts), "\n")), messageWidth, true)
 }
 
 func confirm(ctx context.Context, proposal string) error {

@@ -79,6 +79,7 @@ type ImportedPlan struct {
 	Dropped []PlannedTask `json:"dropped"`
 	Skipped []SkippedWork `json:"skipped"`
 	Notes   []string      `json:"notes"`
+	Doubts  []string      `json:"doubts,omitempty"` // why the cut or the order may not be the one meant
 	Stored  bool          `json:"stored"`
 	Consent string        `json:"consent,omitempty"` // set if work would be redone or dropped
 }

@@ -43,7 +43,13 @@ func (in Intake) Import(ctx context.Context, request api.PlanImport) (api.Import
 		return api.ImportedPlan{}, err
 	}
 	level := cmp.Or(request.Level, known.Level, string(plan.Auto))
-	parsed, err := plan.Parse(source, plan.Level(level))
+	var titles []string
+	if request.Level == "" { // naming a level cuts the plan afresh
+		if titles, err = in.Store.PlannedTitles(ctx, known.ID); err != nil {
+			return api.ImportedPlan{}, err
+		}
+	}
+	parsed, err := plan.Parse(source, plan.Level(level), titles...)
 	if err != nil {
 		return api.ImportedPlan{}, refusal(err)
 	}

@@ -205,7 +205,7 @@ func (r *revision) spread(ctx context.Context, db store.Reader, tasks map[string
 func (r *revision) outcome() api.ImportedPlan {
 	imported := api.ImportedPlan{
 		Plan: r.plan.ID, Repo: r.plan.Repo, Format: string(r.parsed.Format), Level: string(r.parsed.Level),
-		Tasks: make([]api.PlannedTask, len(r.items)), Dropped: r.dropped, Notes: r.notes,
+		Tasks: make([]api.PlannedTask, len(r.items)), Dropped: r.dropped, Notes: r.notes, Doubts: r.parsed.Doubts,
 	}
 	var lost []string
 	for i, it := range r.items {

@@ -24,6 +24,29 @@ func upTo(i, few int) string {
 	return fmt.Sprintf("%d-%d", max(1, i-few), i-1)
 }
 
+// manyTasks writes n chained tasks in each format. Nine in ten are done, as no more than MaxTasks may be open.
+func manyTasks(n int) map[string]string {
+	each := func(head, line, tail string) string {
+		text := []string{head}
+		for i := 1; i <= n; i++ {
+			status, box := "done", "x"
+			if 10*i > 9*n {
+				status, box = "pending", " "
+			}
+			text = append(text, strings.NewReplacer("$n", fmt.Sprint(i), "$p", fmt.Sprint(i-1), "$s", status, "$b", box).Replace(line))
+		}
+		return strings.Join(text, "") + tail
+	}
+	return map[string]string{
+		"rows":       each("| ID | Task | Depends on | Status |\n|-|-|-|-|\n", "| $n | Part $n of it | $p | $s |\n", ""),
+		"todos":      each("---\ntodos:\n", "  - id: t$n\n    content: Do $n\n    status: $s\n    dependencies: [t$p]\n", "---\n"),
+		"milestones": each(each("## Progress\n", "- [$b] Milestone $n\n", "## Plan of Work\n"), "### Milestone $n: Do $n\nIt works.\n", ""),
+		"sprints":    each("", "## Этап $n: Do $n\n- [$b] It works.\n", ""),
+		"steps":      each("## Tasks / Subtasks\n", "- [$b] Task $n: Do $n\n", ""),
+		"records":    strings.Replace(each(`{"tasks": [`, `{"id": $n, "title": "Do $n", "status": "$s", "dependencies": [$p]},`, "]}"), ",]", "]", 1),
+	}
+}
+
 func BenchmarkParse(b *testing.B) {
 	chain := ownPlan(MaxTasks, func(i int) string { return upTo(i, 1) })
 	fill := func(size int, head, unit string) string {
@@ -36,6 +59,11 @@ func BenchmarkParse(b *testing.B) {
 		"20000 edges":    ownPlan(MaxTasks, func(i int) string { return upTo(i, 20) }),
 		"1000 phases":    strings.NewReplacer("### ", "## Phase ", "## Tasks", "", "It works.\nafter:", "- [ ] T001 Do\nsee").Replace(chain),
 		"too many edges": ownPlan(MaxTasks, func(i int) string { return upTo(i, 1000) }),
+	}
+	for _, n := range []int{MaxTasks, 10 * MaxTasks} {
+		for name, text := range manyTasks(n) {
+			plans[fmt.Sprintf("%d %s", n, name)] = text
+		}
 	}
 	const task = "## Tasks\n### 1. A\n### 2. B\n"
 	for _, size := range []int{MaxBytes / 10, MaxBytes} {
@@ -50,6 +78,8 @@ func BenchmarkParse(b *testing.B) {
 			"checks":          fill(size, task, "check: a\n"),
 			"references":      fill(size, task+"after: ", "task 1 "),
 			"too many ranges": fill(size, chain+"after: ", "1-999;"),
+			"tables":          fill(size, "", "## a\n| Task | Needs |\n|-|-|\n| a | b |\n"),
+			"numbered steps":  fill(size, "## Steps\n", "### 1. a\nStatus: x\n"),
 			"fences":          fill(size, task, "```\n```\n"),
 		} {
 			plans[fmt.Sprintf("%s %d KiB", name, size>>10)] = text
@@ -57,9 +87,13 @@ func BenchmarkParse(b *testing.B) {
 	}
 	for name, text := range plans {
 		b.Run(name, func(b *testing.B) {
+			source := Source{Path: "/plan.md", Files: []File{{"plan.md", []byte(text)}}}
+			if strings.HasPrefix(text, "{") {
+				source.Path = "/tasks.json"
+			}
 			b.ReportAllocs()
 			for b.Loop() {
-				if p, err := parseText(text); err == nil {
+				if p, err := Parse(source, Auto); err == nil {
 					mustMatch(b, p)
 				} else if !strings.HasPrefix(name, "too") {
 					b.Log(err)

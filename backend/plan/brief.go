@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-const contextTitle = "From the plan"
+const decisionsTitle, contextTitle = "Decisions already made", "From the plan"
 
 // Brief is everything that goes into a task.md.
 type Brief struct {
@@ -40,7 +40,7 @@ func (b Brief) renderOwn() string {
 
 // renderShared is the part that is the same for every task of a plan.
 func (b Brief) renderShared() string {
-	return section("Decisions already made", b.Decisions) + section(contextTitle, b.Context)
+	return section(decisionsTitle, b.Decisions) + section(contextTitle, b.Context)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

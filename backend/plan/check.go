@@ -6,7 +6,7 @@ import (
 )
 
 // joinValues makes one value of several: every command has to pass, and every other part applies.
-func joinValues(kind labelKind, values []string) string {
+func joinValues(kind meaning, values []string) string {
 	if kind != checkLabel {
 		return strings.Join(values, "; ")
 	}
@@ -51,6 +51,12 @@ var (
 	leadIn = pattern(`(?i)^(?:` + leadWords + `[:,]? +)+` + "`")
 	joiner = pattern(`(?i)^[ ,;&]*(?:(?:pass(?:es)?|succeeds?)[ ,;&]+)?(?:` + leadWords + `[ ,;&]+)*$`)
 )
+
+// isOneCommand tells "`make test`" from a sentence that quotes a file or a function.
+func isOneCommand(value string) bool {
+	value = strings.TrimRight(value, ".。")
+	return strings.Contains(value, " ") && codeSpan().FindString(value) == value
+}
 
 // command is the shell command in a check label: a fence, the inline code it starts with or tells us to run, or else all of it.
 func command(value string) string {

@@ -6,66 +6,59 @@ import (
 	"strings"
 )
 
-// readDiagrams takes the order from a waves block or a Mermaid graph under a heading about dependencies.
-// They are drawn more loosely than labels are written, so one that does not fit is set aside, not refused.
-func (r *reading) readDiagrams(names directory, all []edges) {
-	d := r.units[0].doc
-	if r.Format == Folder || d.stagedSections().tasks != nil {
-		return
-	}
-	for _, l := range d.literals {
-		var drawn map[int][]int
-		switch {
-		case l.language == "json" && r.Format == Kiro && strings.Contains(d.inside(l), `"waves"`):
-			drawn = names.waves(d.inside(l))
-		case l.language == "mermaid" && isUnderDependencies(l.within):
-			drawn = names.mermaid(d.lines[l.start:l.end])
-		default:
-			continue
-		}
-		_, cycle := Order(len(all), func(i int) []int { return append(slices.Clone(all[i].after), drawn[i]...) })
-		if len(drawn) == 0 || cycle != nil {
-			r.note(d.place(l.start-1), "this graph gives no order for whole tasks, so it is passed on as advice only")
-			return
-		}
-		for i, parents := range drawn {
-			if !all[i].stated {
-				all[i].stated, all[i].after = true, distinct(append(all[i].after, parents...))
-			}
-		}
-		r.note(d.place(l.start-1), "the order comes from this graph")
-		return
-	}
+// drawing is a Kiro block of waves, or a Mermaid graph under a heading about dependencies.
+type drawing struct {
+	at      Place
+	isWaves bool
+	lines   []string
 }
 
-func isUnderDependencies(n *node) bool {
-	title := sameTitle(n.name().title)
-	return n.isHeading() && (strings.Contains(title, "dependenc") || strings.Contains(title, "execution order"))
+// readDrawings takes the order from the first drawing.
+// They are drawn more loosely than labels are written, so one that does not fit is set aside, not refused.
+func (o *outline) readDrawings(names directory, all []edges) {
+	if len(o.drawings) == 0 {
+		return
+	}
+	first, read := o.drawings[0], names.mermaid
+	if first.isWaves {
+		read = names.waves
+	}
+	drawn := read(first.lines)
+	if _, cycle := Order(len(all), func(i int) []int { return slices.Concat(all[i].after, drawn[i]) }); len(drawn) == 0 || cycle != nil {
+		o.note(first.at, "this graph gives no order for whole tasks, so it is passed on as advice only")
+		return
+	}
+	for i, parents := range drawn {
+		if !all[i].stated {
+			all[i].stated, all[i].after = true, distinct(append(all[i].after, parents...))
+		}
+	}
+	o.note(first.at, "the order comes from this graph")
 }
 
 // waves lifts waves of steps to the units that hold them. It gives nothing if those units overlap in time.
-func (d directory) waves(block string) map[int][]int {
+func (d directory) waves(lines []string) map[int][]int {
 	var graph struct {
 		Waves []struct{ Tasks []json.RawMessage }
 	}
-	if json.Unmarshal([]byte(block), &graph) != nil {
+	if json.Unmarshal([]byte(strings.Join(lines, "\n")), &graph) != nil {
 		return nil
 	}
 	during := map[int]span{}
 	for at, wave := range graph.Waves {
 		for _, id := range wave.Tasks {
 			if known := d.keys[sameKey(strings.Trim(string(id), `"`))]; known != nil {
-				s, seen := during[known.units[0]]
+				s, seen := during[known.entries[0]]
 				if !seen {
 					s.start = at
 				}
-				during[known.units[0]] = span{s.start, at}
+				during[known.entries[0]] = span{s.start, at}
 			}
 		}
 	}
 	// A unit that the waves leave out could belong anywhere.
-	for i, u := range d.units {
-		if _, placed := during[i]; !placed && u.skip == "" || len(during) > MaxTasks {
+	for i, u := range d.entries {
+		if _, placed := during[i]; !placed && u.WhyNot == "" || len(during) > MaxTasks {
 			return nil
 		}
 	}
@@ -126,7 +119,7 @@ func (d directory) mermaid(lines []string) map[int][]int {
 		if from == nil || to == nil {
 			return nil
 		}
-		drawn[to.units[0]] = append(drawn[to.units[0]], from.units[0])
+		drawn[to.entries[0]] = append(drawn[to.entries[0]], from.entries[0])
 	}
 	return drawn
 }
@@ -150,8 +143,8 @@ func withoutAmpersands(label string) string { return strings.ReplaceAll(label, "
 // drawnAs finds the one unit that a node's label or id names.
 func (d directory) drawnAs(id, label string) *target {
 	n := cutName(label, true)
-	for _, known := range []*target{d.keys[n.word+sameKey(n.key)], d.titles[sameTitle(label)], d.keys[sameKey(id)]} {
-		if known != nil && len(known.units) == 1 && !known.inner {
+	for _, known := range []*target{d.keys[n.id()], d.titles[sameTitle(label)], d.keys[sameKey(id)]} {
+		if known != nil && len(known.entries) == 1 && !known.inner {
 			return known
 		}
 	}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -11,16 +10,17 @@ import (
 // span is a run of lines, counted from 0, up to but not including end.
 type span struct{ start, end int }
 
-// node is a heading with all that is under it, or a list item.
+// node is a heading with all that is under it, a list item, or a row.
 type node struct {
 	span
-	body     int    // the first line after the heading or the item's opening line
-	level    int    // of a heading; 0 for an item
-	text     string // without the box
-	box      box
-	named    *name // set on first use
-	parent   *node
-	children []*node
+	body            int    // the first line after the heading or the item's opening line
+	level           int    // of a heading; 0 for an item
+	text            string // without the box
+	box             box
+	named, numbered *name // set on first use
+	row             *row  // if it is the row of a table
+	parent          *node
+	children        []*node
 }
 
 func (n *node) isHeading() bool { return n.level > 0 }
@@ -71,6 +71,14 @@ type document struct {
 	root     *node
 	labels   []label
 	literals []literal
+	tables   []table
+	matter   value // set by readMatter
+}
+
+// table is the lines of a table, from its header.
+type table struct {
+	span
+	within *node
 }
 
 func (d *document) place(line int) Place { return Place{d.name, line + 1} }
@@ -86,28 +94,6 @@ func readDocument(name string, data []byte) (*document, error) {
 func parseDocument(name, decoded string) (*document, error) {
 	lines := strings.Split(decoded, "\n")
 	return newDocument(name, lines, lines)
-}
-
-// withBoldHeadings reads the document again, taking bold lines such as "**2. Title**" for headings.
-func (d *document) withBoldHeadings() (*document, error) {
-	meant := slices.Clone(d.lines)
-	for i, line := range meant {
-		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") {
-			continue
-		}
-		switch n := (&node{level: 1, text: strings.TrimSpace(line)}); {
-		case isTasksHeading(n) || isDecisionsHeading(n):
-			meant[i] = "## " + line
-		case isPhase(n) && !n.name().isTask():
-			meant[i] = "##### " + line
-		case n.name().key != "":
-			meant[i] = "###### " + line
-		}
-	}
-	if slices.Equal(meant, d.lines) {
-		return d, nil
-	}
-	return newDocument(d.name, d.lines, meant)
 }
 
 // newDocument finds the structure of lines in their counterparts in meant.
@@ -156,6 +142,7 @@ func (o outliner) blocks(container ast.Node, owner *node) {
 			}
 		case *ast.Paragraph:
 			o.readLabels(block, current)
+			o.findTable(block, current)
 		case *ast.CodeBlock:
 			if isFence(block) {
 				o.fence(block, lines, current)
@@ -165,6 +152,15 @@ func (o outliner) blocks(container ast.Node, owner *node) {
 		case *ast.HTMLBlock:
 			closed := strings.Contains(strings.Join(o.lines[lines.start:lines.end], "\n"), "-->")
 			o.literals = append(o.literals, literal{span: lines, isComment: true, unclosed: !closed, within: current})
+		}
+	}
+}
+
+func (o outliner) findTable(paragraph *ast.Paragraph, within *node) {
+	for number, line := range o.prose(paragraph) {
+		if first := o.tree.firstLine(paragraph); number > first && strings.Contains(line, "|") && delimiterRow().MatchString(line) {
+			o.tables = append(o.tables, table{span{number - 1, first + len(paragraph.Source())}, within})
+			return
 		}
 	}
 }
@@ -235,7 +231,7 @@ func (n *node) wholeOf(part *node) *node {
 		return nil
 	}
 	last := n.children[len(n.children)-1]
-	if isBox(last) && last.end == part.start && last.name().key != "" && strings.HasPrefix(part.name().key, last.name().key+".") {
+	if isBox(last) && last.end == part.start && last.name().key != "" && strings.HasPrefix(part.name().key, strings.TrimSuffix(last.name().key, ".0")+".") {
 		return last
 	}
 	return nil
@@ -319,14 +315,14 @@ func cutBox(text string) (box, string) {
 	return b, strings.TrimSpace(rest)
 }
 
-// text joins the lines of s that keep accepts, without the blank lines and rules at either end.
+// text joins the lines of s that keep, if there is one, accepts, without the blank lines and rules at either end.
 func (d *document) text(s span, keep func(line int) bool) string {
 	var lines []string
 	gap := false
 	for i := s.start; i < s.end; i++ {
 		line := strings.TrimRight(d.lines[i], " \t\u00a0")
 		switch {
-		case !keep(i):
+		case keep != nil && !keep(i):
 			gap = true
 		case line == "" && gap && (len(lines) == 0 || lines[len(lines)-1] == ""):
 		default:

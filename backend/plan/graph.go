@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -8,7 +9,7 @@ import (
 // maxEdges bounds the dependencies of a whole plan.
 const maxEdges = 20 * MaxTasks
 
-// edges is what one unit is said to come after.
+// edges is what one task is said to come after.
 type edges struct {
 	stated bool
 	at     Place
@@ -17,36 +18,24 @@ type edges struct {
 }
 
 // link gives every task its parents: those stated, or else what the format implies.
-func (r *reading) link() error {
-	if err := r.checkOwnKeys(); err != nil {
-		return err
-	}
-	names := newDirectory(r.units)
-	all, total := make([]edges, len(r.units)), 0
-	for i, u := range r.units {
-		if r.Level == Whole {
-			break
-		}
-		var err error
-		if all[i], err = r.edgesOf(i, names); err != nil {
+func (o *outline) link() error {
+	names := newDirectory(o.entries)
+	all, total := make([]edges, len(o.entries)), 0
+	for i, e := range o.entries {
+		if err := o.readAfter(i, names, &all[i]); err != nil {
 			return err
 		}
-		if total += len(all[i].after) + len(all[i].lifted); total > maxEdges {
-			return tooDense(u.place())
+		if total += len(all[i].after) + len(all[i].lifted) + o.readBlocks(i, names, all); total > maxEdges || *names.budget < 0 {
+			return tooDense(e.At)
 		}
 	}
-	if r.Level != Whole {
-		if err := r.readBlocks(names, all, maxEdges-total); err != nil {
-			return err
-		}
-		r.readDiagrams(names, all)
-	}
+	o.readDrawings(names, all)
 	order, cycle := Order(len(all), func(i int) []int { return all[i].after })
 	if cycle != nil {
-		return r.cycleError(cycle, all)
+		return o.cycleError(cycle, all)
 	}
-	r.complete(order, all)
-	r.noteProse(names)
+	o.complete(order, all)
+	o.noteProse(names)
 	return nil
 }
 
@@ -54,160 +43,87 @@ func tooDense(at Place) error {
 	return at.errorf("a plan may have at most 20,000 dependencies; name only the tasks that come directly before")
 }
 
-func (r *reading) checkOwnKeys() error {
-	seen := map[string]*unit{}
-	for _, u := range r.units {
-		key := sameKey(u.name.key)
-		if first := seen[key]; first != nil && key != "" && r.Format == Eki && first.node.parent == u.node.parent {
-			return u.place().errorf("the id %s is already used on line %d; give each task its own", u.name.key, first.place().Line)
-		}
-		seen[key] = u
-	}
-	return nil
-}
-
-// references lists the labelled places in a unit.
-func (u *unit) references() (refs []reference) {
-	for _, l := range u.labels {
-		if l.kind == afterLabel || l.kind == dependsLabel {
-			refs = append(refs, reference{u.doc.place(l.start), l.value, l.kind == afterLabel, l.tentative, !l.atMargin && u.isStep(l.within)})
-		}
-	}
-	refs = append(refs, u.asides(u.node)...)
-	u.node.walk(func(n *node) bool {
-		if isBox(n) && n.name().key != "" {
-			refs = append(refs, u.asides(n)...)
-		}
-		return true
-	})
-	return refs
-}
-
-// isStep says whether n is, or lies in, a numbered box of the unit.
-func (u *unit) isStep(n *node) bool {
-	for ; n != nil && n != u.node; n = n.parent {
-		if isBox(n) && n.name().key != "" {
-			return true
-		}
-	}
-	return false
-}
-
-// asides finds remarks such as "(depends on T012)" in a node's first line.
-func (u *unit) asides(n *node) (refs []reference) {
-	if m := findEdgeTail(n.name().title); m != nil {
-		refs = append(refs, reference{u.doc.place(n.start), m[2] + m[4], false, true, n != u.node})
-	}
-	if !strings.ContainsAny(n.text, "([") {
-		return refs
-	}
-	for _, m := range edgeAside().FindAllStringSubmatch(codeSpan().ReplaceAllString(n.text, ""), 4) {
-		if isProse := strings.EqualFold(m[1]+m[2], "after") && !strings.ContainsAny(m[3], "0123456789"); !isProse {
-			refs = append(refs, reference{u.doc.place(n.start), m[3], strings.EqualFold(m[1]+m[2], "after:"), false, n != u.node})
-		}
-	}
-	return refs
-}
-
-// add records that unit self comes after t.
-func (e *edges) add(self int, t *target, ofStep bool) {
-	for _, parent := range t.units {
-		switch {
-		case parent == self && (t.inner || ofStep || len(t.units) > 1):
-		case ofStep:
-			e.lifted = append(e.lifted, parent)
-		default:
-			e.after = append(e.after, parent)
-		}
-	}
-}
-
-func (r *reading) edgesOf(i int, names directory) (e edges, _ error) {
-	for _, ref := range r.units[i].references() {
-		named := false
-		outside, err := names.resolve(ref, func(t *target) {
-			named = true
-			e.add(i, t, ref.ofStep)
-		})
+func (o *outline) readAfter(self int, names directory, e *edges) error {
+	for _, ref := range o.entries[self].after {
+		found, outside, err := names.resolve(ref)
 		if err != nil && ref.tentative {
 			outside, err = ref.text, nil
 		}
 		switch {
-		case r.units[i].skip != "": // a finished task may well name tasks that have since been deleted
+		case o.entries[self].WhyNot != "": // a finished task may well name tasks that have since been deleted
 		case err != nil:
-			return e, err
+			return err
 		case outside != "" && !ref.ofStep:
-			r.note(ref.Place, "%q names no task in this plan, so nothing waits for it", clip(outside, 60))
+			o.note(ref.Place, "%q names no task in this plan, so nothing waits for it", clip(outside, 60))
 		}
-		// What a spec-kit item names leaves out all that it needs from the phases before it.
-		isWhole := !ref.ofStep && (r.Format != SpecKit || r.Level == Sections)
-		if namesNone := outside == "" && (ref.strict || ref.text != ""); isWhole && (named || namesNone) {
-			e.stated = true
+		for _, t := range found {
+			for _, parent := range t.entries {
+				switch {
+				case parent == self && (t.inner || ref.ofStep || len(t.entries) > 1):
+				case ref.ofStep:
+					e.lifted = append(e.lifted, parent)
+				default:
+					e.after = append(e.after, parent)
+				}
+			}
 		}
 		if !ref.ofStep {
-			e.at = ref.Place
+			namesNone := outside == "" && (ref.strict || ref.text != "")
+			e.at, e.stated = ref.Place, e.stated || !ref.partial && (len(found) > 0 || namesNone || ref.isComplete)
 		}
 	}
 	e.after, e.lifted = distinct(e.after), distinct(e.lifted)
-	return e, nil
-}
-
-// readBlocks adds the edges that are stated on the parent. They add to the order of the file, as other parents may not say so.
-func (r *reading) readBlocks(names directory, all []edges, left int) error {
-	for i, u := range r.units {
-		for _, l := range u.labels {
-			if l.kind != blocksLabel || u.isStep(l.within) {
-				continue
-			}
-			_, err := names.resolve(reference{Place: u.doc.place(l.start), text: l.value}, func(t *target) {
-				left -= len(t.units)
-				for _, child := range t.units {
-					if child != i && !slices.Contains(all[child].after, i) {
-						all[child].after, all[child].at = append(all[child].after, i), u.doc.place(l.start)
-					}
-				}
-			})
-			if left < 0 {
-				return tooDense(u.doc.place(l.start))
-			}
-			if err != nil && u.skip == "" {
-				r.note(u.doc.place(l.start), "%q names a task that is not in this plan", clip(l.value, 60))
-			}
-		}
-	}
 	return nil
 }
 
-func distinct(units []int) []int {
-	slices.Sort(units)
-	return slices.Compact(units)
+// readBlocks adds the edges that are stated on the parent, and counts them. They add to the order of the file, as other parents may not say so.
+func (o *outline) readBlocks(self int, names directory, all []edges) (added int) {
+	for _, ref := range o.entries[self].blocks {
+		found, _, err := names.resolve(ref)
+		if err != nil && o.entries[self].WhyNot == "" {
+			o.note(ref.Place, "%q names a task that is not in this plan", clip(ref.text, 60))
+		}
+		for _, t := range found {
+			for _, child := range t.entries {
+				if child != self {
+					all[child].after, all[child].at, added = append(all[child].after, self), ref.Place, added+1
+				}
+			}
+		}
+	}
+	return added
+}
+
+func distinct(tasks []int) []int {
+	slices.Sort(tasks)
+	return slices.Compact(tasks)
 }
 
 // complete adds the edges that the order of the file implies. They follow order, so they cannot close a cycle.
-func (r *reading) complete(order []int, all []edges) {
+func (o *outline) complete(order []int, all []edges) {
 	rank := make([]int, len(order))
 	for at, i := range order {
 		rank[i] = at
 	}
-	unbroken := r.chained // so far, each task comes after all those before it
+	unbroken := o.chained() // so far, each task comes after all those before it
 	for at, i := range order {
-		t, e := &r.Tasks[i], all[i]
-		t.After = e.after
-		if r.chained && !e.stated && at > 0 && !slices.Contains(t.After, order[at-1]) {
+		t, e := o.entries[i], all[i]
+		t.After = slices.Clone(e.after)
+		if (o.chained() || t.follows && at > 0 && order[at-1] == i-1) && !e.stated && at > 0 && !slices.Contains(t.After, order[at-1]) {
 			t.After, t.Assumed = append(t.After, order[at-1]), true
 		}
 		unbroken = unbroken && (at == 0 || slices.Contains(t.After, order[at-1]))
 		for _, parent := range e.lifted {
 			if rank[parent] > at {
-				r.note(t.At, "a step of this task depends on one in %s, which comes later; the order of the file is kept", r.units[parent])
-			} else if !unbroken && !slices.Contains(t.After, parent) {
+				o.note(t.At, "a step of this task depends on one in %s, which comes later; the order of the file is kept", o.entries[parent])
+			} else if !unbroken {
 				t.After = append(t.After, parent)
 			}
 		}
-		slices.Sort(t.After)
+		t.After = distinct(t.After)
 		for _, parent := range e.after {
-			if why := r.Tasks[parent].WhyNot; t.WhyNot == "" && (why == isBlocked || why == isManual || strings.HasPrefix(why, "needs ")) {
-				t.WhyNot = "needs " + r.units[parent].String() + ", which no agent will do"
+			if p := o.entries[parent]; t.WhyNot == "" && (p.isStuck || p.WhyNot == isBlocked || p.WhyNot == isManual || p.WhyNot == isDeferred) {
+				t.WhyNot, t.isStuck = "needs "+p.String()+", which no agent will do", true
 			}
 		}
 	}
@@ -244,15 +160,45 @@ func Order(n int, parents func(int) []int) (order, cycle []int) {
 	return order, nil
 }
 
-func (r *reading) cycleError(cycle []int, all []edges) error {
+func (o *outline) cycleError(cycle []int, all []edges) error {
 	var steps []string
 	for _, i := range append(slices.Clone(cycle), cycle[0]) {
-		u := r.units[i]
-		if u.name.key == "" {
-			steps = append(steps, u.String())
-		} else {
-			steps = append(steps, u.name.key)
-		}
+		steps = append(steps, cmp.Or(o.entries[i].Key, o.entries[i].String()))
 	}
 	return all[cycle[0]].at.errorf("these tasks wait for each other in a cycle: %s; remove one of those dependencies", clip(strings.Join(steps, " after "), 300))
+}
+
+// noteProse points out an order that is stated where no label is, and that the graph does not keep.
+// Only labels make edges, but no dependency is to be lost without a word.
+func (o *outline) noteProse(names directory) {
+	left := maxMentions
+	for i, e := range o.entries {
+		for _, ref := range e.mentions[:max(0, min(len(e.mentions), left))] {
+			found, _, _ := names.resolve(ref) // prose may name anything
+			for _, t := range found {
+				for _, parent := range t.entries {
+					if left--; left > 0 && parent != i && e.WhyNot == "" && o.entries[parent].WhyNot == "" && !o.comesAfter(i, parent) && !o.comesAfter(parent, i) {
+						o.note(ref.Place, "this is not a label, so %s does not wait for %s; an after: line under it would see to that", e, o.entries[parent])
+					}
+				}
+			}
+		}
+	}
+	if !o.chained() && !slices.ContainsFunc(o.entries, func(e *entry) bool { return len(e.After) > 0 }) {
+		for _, at := range o.unread {
+			o.note(at, "no order was taken from this section; put an after: line under each task that has to wait")
+		}
+	}
+}
+
+func (o *outline) comesAfter(task, ancestor int) bool {
+	seen := make([]bool, len(o.entries))
+	for todo := []int{task}; len(todo) > 0 && !seen[ancestor]; todo = todo[1:] {
+		for _, parent := range o.entries[todo[0]].After {
+			if !seen[parent] {
+				seen[parent], todo = true, append(todo, parent)
+			}
+		}
+	}
+	return seen[ancestor]
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,22 +11,27 @@ import (
 )
 
 const (
-	taskWords  = `task|user story|story|ticket|issue|任务|任務|タスク|작업|задача|tarea|tâche|aufgabe|tarefa`
-	phaseWords = `phase|step|stage|milestone|chunk|part|阶段|階段`
-	number     = `\d{1,6}(?:\.\d{1,4}){0,4}`
-	separator  = `\s*[:：.)．、]\s*|\s+[-–—]+\s+|\s*[–—]\s*`
+	stepWord  = `{task}|{phase}`
+	plural    = `(?:s|n|e)?`
+	number    = `\d{1,6}(?:\.\d{1,4}){0,4}`
+	separator = `\s*[:：.)．、]\s*|\s+[-–—]+\s+|\s*[–—]\s*`
+	numeral   = `[一二三四五六七八九十]{1,3}`
 )
 
 var (
-	wordKey   = pattern(`(?i)^(` + taskWords + `|` + phaseWords + `)\s*#?((?:[a-z]{1,3}-?)?` + number + `[a-z]?)(?:` + separator + `|\s+|$)`)
-	letterKey = pattern(`^((?i:` + taskWords + `|` + phaseWords + `)) +([A-Z]|[IVX]{2,5})(?:` + separator + `|$)`)
+	wordKey   = pattern(`(?i)^(` + stepWord + `)\s*#?((?:[a-z]{1,3}-?)?` + number + `[a-z]?)(?:` + separator + `|\s+|$)`)
+	letterKey = pattern(`^((?i:` + stepWord + `)) +([A-Z]|[IVX]{2,5})(?:` + separator + `|$)`)
+	anyKey    = pattern(`^(?:(\p{Han}|[\pL\pM]{2,16}(?: [\pL\pM]{2,16})??)\s*#?(` + number + `[a-z]?|\b[IVX]{1,5})|([A-Za-z]` + number + `[a-z]?|[A-Za-z]{1,8}\d{0,4}(?:[-.][A-Z]{1,4})*(?:[-.][A-Za-z]{0,2}\d{1,6})+[a-z]?))(?:` + separator + `|\s+|$)`)
 	listKey   = pattern(`^[(\[]?([A-Za-z]\d{0,3}|[IVX]{2,5}|[ivx]{2,5}|\d{1,4})(?:[.):\]]| [-–—]) +`)
 	codeKey   = pattern(`(?i)^\[?(t\d{1,6}[a-z]?|[a-z]{1,8}-\d{1,6}[a-z]?)(\]:?\s*|` + separator + `|\s+|$)`)
 	numberKey = pattern(`(?i)^#?(` + number + `[a-z]?)(` + separator + `|\s+|$)`)
-	taskWord  = pattern(`(?i)^(?:` + taskWords + `)$`)
-	edgeAside = pattern(`(?i)\s*[(\[](depends on|blocked by|after)(:?)\s*([^()\[\]]*)[)\]]`)
+	edgeAside = pattern(`(?i)\s*[(\[]({after}|depends on|blocked by|depende de|dépend de|abhängig von|依赖|依存)( ?:)?\s*([^()\[\]]*)[)\]]`)
 	edgeTail  = pattern(`(?i)\s(?:[-–—] (after|depends on|blocked by) (` + idList + `)|(?-i:(after|depends on|blocked by)): (.+))$`)
 	adviceTag = pattern(`^(?:\[(?:P|p|[Uu][Ss]\d+)\]\s*)+`)
+	timestamp = pattern(`(?i)^[(\[](?:\d{4}-\d\d-\d\d[^)\]]{0,24}|yyyy[^)\]]{0,24}|pending|tbd|in progress)[)\]][\s:–—-]*`)
+	// 第一阶段, 1단계, 2. Schritt and 阶段一, in which the number comes first or is not in digits.
+	numberFirst = pattern(`^(?:第 ?(\d+|` + numeral + `) ?(` + stepWord + `|\p{Han}|\p{Katakana}+)|(\d+)(\p{Hangul}{2,3})|(\d+)[.ªº] ?((?i:{phase}))(?::| [-–—])|(\p{Han}{2,3}|)??(` + numeral + `)(?:[:、. ]|$))[:、.]? *`)
+	digits      = pattern(`\d{1,9}`)
 )
 
 // name is what the first line of a heading or item says.
@@ -35,7 +41,28 @@ type name struct {
 	title string
 }
 
-func (n name) isTask() bool { return n.word != "" && taskWord().MatchString(n.word) }
+func (n name) isTask() bool { return n.word != "" && means(n.word, taskWord) }
+
+func (n name) String() string { return clip(oneLine(n.key+" "+n.title), 80) }
+
+// id is the form in which "Milestone 1" and M1 are equal, and "Phase 1" is not task 1.
+func (n name) id() string { return strings.Replace(fold(n.word), "milestone", "m", 1) + sameKey(n.key) }
+
+func isDotted(key string) bool { return prefix(key) == "" && strings.Contains(key, ".") }
+
+func isWholeNumber(key string) bool { return prefix(key) == "" && !isDotted(key) }
+
+// numbersIn gives what an id counts: 2 and 10 for "2.10", 4 for "IV".
+func numbersIn(key string) (numbers []int) {
+	for _, found := range digits().FindAllString(key, 8) {
+		n, _ := strconv.Atoi(found)
+		numbers = append(numbers, n)
+	}
+	if n := slices.Index(strings.Fields("I II III IV V VI VII VIII IX X XI XII"), key); n >= 0 {
+		return []int{n + 1}
+	}
+	return numbers
+}
 
 // prefix is the letters that an id such as US-001 starts with.
 func prefix(key string) string {
@@ -53,15 +80,72 @@ func (n *node) name() name {
 	return *n.named
 }
 
-func cutName(text string, isHeading bool) name {
+func (n *node) counted() name {
+	if n.numbered == nil {
+		n.numbered = new(countedName(n.text))
+	}
+	return *n.numbered
+}
+
+// line is the first line without its decoration.
+func (n *node) line() string { return undecorated(n.text) }
+
+func undecorated(text string) string {
 	const longest = 400
-	text = strings.TrimLeftFunc(plain(clip(text, longest)), func(r rune) bool {
+	return strings.TrimLeftFunc(norm.NFC.String(plain(clip(text, longest))), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || unicode.IsMark(r)
 	})
-	n := cutKey(narrow(text), isHeading)
-	runes := []rune(text)
-	n.title = string(runes[len(runes)-utf8.RuneCountInString(n.title):])
+}
+
+func cutName(text string, isHeading bool) name {
+	return cutWith(text, func(text string) name { return cutKey(text, isHeading) })
+}
+
+// countedName reads any word before a number as that of a step. It is one only if other headings count with it.
+func countedName(text string) name {
+	return cutWith(text, func(text string) name {
+		if m := anyKey().FindStringSubmatch(text); m != nil {
+			return name{strings.ToLower(m[1]), m[2] + m[3], text[len(m[0]):]}
+		}
+		return name{title: text}
+	})
+}
+
+// cutWith lets cut see a line in a plain form, and gives the title as it was written.
+func cutWith(text string, cut func(string) name) name {
+	if text = undecorated(text); strings.IndexAny(text, "([") == 0 {
+		text = timestamp().ReplaceAllString(text, "")
+	}
+	n, runes := cut(wordFirst(narrow(text))), []rune(text)
+	if n.key == "" {
+		return name{title: text}
+	}
+	n.title = string(runes[max(0, len(runes)-utf8.RuneCountInString(n.title)):])
 	return n
+}
+
+// wordFirst rewrites the start of a line such as "第二阶段" as "阶段 2: ".
+func wordFirst(text string) string {
+	if text == "" || text[0] < utf8.RuneSelf && !unicode.IsDigit(rune(text[0])) {
+		return text
+	}
+	m := numberFirst().FindStringSubmatch(text)
+	if m == nil {
+		return text
+	}
+	count := m[1] + m[3] + m[5] + m[8]
+	if !unicode.IsDigit(rune(count[0])) {
+		n := 0
+		for _, r := range count {
+			if digit := slices.Index([]rune("一二三四五六七八九"), r) + 1; digit > 0 {
+				n += digit
+			} else {
+				n = 10 * max(n, 1)
+			}
+		}
+		count = strconv.Itoa(n)
+	}
+	return strings.TrimSpace(m[2]+m[4]+m[6]+m[7]+" "+count) + ": " + text[len(m[0]):]
 }
 
 // narrow turns full-width letters, digits and punctuation into ASCII, one for one.
@@ -198,7 +282,7 @@ func sameTitle(title string) string {
 	}), " ")
 }
 
-// isTitled says whether n is a heading with one of these titles.
-func (n *node) isTitled(titles ...string) bool {
-	return n.isHeading() && slices.Contains(titles, sameTitle(n.name().title))
+// isTitled says whether n is a heading that means one of these things.
+func (n *node) isTitled(among ...meaning) bool {
+	return n.isHeading() && means(n.name().title, among...)
 }

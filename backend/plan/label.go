@@ -7,30 +7,53 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 )
 
-type labelKind int
-
-const (
-	afterLabel   labelKind = iota + 1 // eki's own word, so everything in it must name a task
-	dependsLabel                      // other people's words, which come with prose attached
-	blocksLabel                       // the same, said from the other end
-	checkLabel
-	mustNotLabel
-	statusLabel
-	idLabel
-	titleLabel
-	beforeLabel // shows that the "After:" following it is prose
-)
-
 // label is a line such as "after: 1", with the list or fence that continues it.
 type label struct {
 	span
-	kind      labelKind
-	value     string
-	within    *node
-	atMargin  bool // not indented
-	inLine    bool // something stands before it on its line
-	tentative bool // it may be prose, so an unknown id in it is no error
-	loose     bool // not plainly "name: value" at the start of a line
+	kind         meaning
+	value        string
+	within       *node
+	atMargin     bool // not indented
+	inLine       bool // something stands before it on its line
+	tentative    bool // it may be prose, so an unknown id in it is no error
+	loose        bool // not plainly "name: value" at the start of a line
+	isTranslated bool
+	isYAML       bool
+}
+
+// settle gives the label its kind, and says whether it is one. Translated words are common in prose,
+// so they are eki's own fields only with a value that is plainly ids or code.
+func (l *label) settle(s sense) bool {
+	l.kind, l.isTranslated = s.meaning, !s.isEnglish
+	l.loose = l.loose || l.isTranslated
+	if l.isTranslated && l.kind == afterLabel && !isIDList(l.value) && !saysNone(l.value) {
+		l.kind, l.tentative = dependsLabel, true
+	}
+	return l.kind != "" && (!l.isTranslated || l.kind != checkLabel || isOneCommand(l.value))
+}
+
+// isOnBox spots a label indented under a box. One at the margin belongs to the heading, whatever Markdown says.
+func (l label) isOnBox() bool {
+	return !l.atMargin && (isBox(l.within) || l.within.parent != nil && isBox(l.within.parent))
+}
+
+// partOf is the numbered heading below n that the label stands under, if any. A file's first heading is its title, however it is numbered.
+func (l label) partOf(n *node) *node {
+	for at := l.within; at != nil && at != n; at = at.parent {
+		if isPart(at) && (n.parent != nil || at != n.children[0]) {
+			return at
+		}
+	}
+	return nil
+}
+
+// section is the heading that the label stands under.
+func (l label) section() *node {
+	n := l.within
+	for !n.isHeading() && n.parent != nil {
+		n = n.parent
+	}
+	return n
 }
 
 // isSetting says whether the label is surely meant for eki, and so is no part of a title.
@@ -110,11 +133,15 @@ func (o outliner) readQuote(block ast.Node, within *node) {
 // readHeading takes the labels from a heading's line, or from below one such as "Blocked by".
 func (o outliner) readHeading(block ast.Node, n *node) {
 	prose, labels := cutLabels(n.text)
-	switch next := block.NextSibling(); {
+	kind, next := kindOfLabel(strings.TrimRight(clip(n.text, 32), ":：")).meaning, block.NextSibling()
+	l := label{span: span{n.start, n.body}, kind: kind, within: n, atMargin: true, loose: true, tentative: true, inLine: kind != dependsLabel}
+	switch {
 	case prose != "" && len(labels) > 0, len(labels) == 1 && isIDList(labels[0].value):
 		o.readLabels(block, n)
-	case next != nil && kindOfLabel(strings.TrimSuffix(clip(n.text, 32), ":")) == dependsLabel:
-		l := label{span: span{n.start, n.body}, kind: dependsLabel, within: n, atMargin: true, loose: true, tentative: true}
+	case len(labels) == 1 && labels[0].kind == statusLabel:
+		l.kind, l.value = statusLabel, labels[0].value
+		o.labels = append(o.labels, l)
+	case next != nil && (kind == dependsLabel || kind == statusLabel && next.Kind() == ast.KindParagraph):
 		if next.Kind() == ast.KindParagraph {
 			l.value = o.words(next)
 		}
@@ -187,11 +214,8 @@ func (o outliner) continueLabel(l *label, next ast.Node) {
 }
 
 func isNone(value string) bool {
-	switch strings.ToLower(strings.Trim(value, " .*_`()[]-–—")) {
-	case "", "none", "nothing", "n/a", "no dependencies", "null":
-		return true
-	}
-	return false
+	value = strings.Trim(value, " .。*_`()[]-–—")
+	return value == "" || means(value, noneWord)
 }
 
 // labelsIn lists the labels that start within s.
@@ -206,7 +230,7 @@ func (d *document) labelsIn(s span) []label {
 func (d *document) labelsOf(n *node) (labels []label) {
 	before := false
 	for _, l := range d.labelsIn(n.span) {
-		if l.kind != afterLabel && (l.kind != dependsLabel || !l.inLine) || !before {
+		if l.kind != afterLabel && (l.kind != dependsLabel || !l.inLine && !l.tentative) || !before {
 			labels = append(labels, l)
 		}
 		before = l.kind == beforeLabel
@@ -215,7 +239,7 @@ func (d *document) labelsOf(n *node) (labels []label) {
 }
 
 // valueOf joins the values of all the labels of one kind.
-func valueOf(labels []label, kind labelKind) string {
+func valueOf(labels []label, kind meaning) string {
 	var values []string
 	for _, l := range labels {
 		if l.kind == kind && !isNone(l.value) {

@@ -3,12 +3,13 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // idList is ids and nothing else: "2", "tasks 1-3 and #5", "T012, i18n-02".
 const (
-	anID   = `(?:(?:` + taskWords + `|` + phaseWords + `)s? *)?#?(?:[a-z][\w-]*?)??` + number + `[a-z]?`
-	idList = anID + `(?:(?:[-–,;&+ ]|and|to)+` + anID + `)*`
+	anID   = `(?:(?:` + stepWord + `)` + plural + ` *)?#?(?:[a-z][\w-]*?)??` + number + `[a-z]?`
+	idList = anID + `(?:(?:[-–,;&+、 ]|{and}|to)+` + anID + `)*`
 )
 
 var (
@@ -20,33 +21,19 @@ var (
 
 const emphasis = "*_`"
 
-func kindOfLabel(name string) labelKind {
-	switch strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" \t-"+emphasis, r) }), "") {
-	case "after":
-		return afterLabel
-	case "dependson", "depends", "dependencies", "dependency", "deps", "blockedby", "requires", "needs", "follows", "prerequisites", "prerequisite":
-		return dependsLabel
-	case "blocks":
-		return blocksLabel
-	case "check":
-		return checkLabel
-	case "mustnot":
-		return mustNotLabel
-	case "status":
-		return statusLabel
-	case "id":
-		return idLabel
-	case "title":
-		return titleLabel
-	case "before":
-		return beforeLabel
+// kindOfLabel reads a label's name, which may be emphasised or follow an emoji.
+func kindOfLabel(name string) sense {
+	if strings.ContainsFunc(name, func(r rune) bool {
+		return unicode.IsPunct(r) && !strings.ContainsRune("-'*_", r) || strings.ContainsRune("|>=+$<~", r)
+	}) {
+		return sense{}
 	}
-	return 0
+	return senseOf(name, afterLabel, dependsLabel, blocksLabel, checkLabel, mustNotLabel, statusLabel, idLabel, titleLabel, beforeLabel)
 }
 
 // opening is a label's name within a line, with the emphasis before it and the colon after it.
 type opening struct {
-	kind              labelKind
+	sense
 	start, colon, end int
 }
 
@@ -98,10 +85,10 @@ func findOpenings(line string) (found []opening) {
 		switch {
 		case r == quote:
 			quote = 0
-		case quote == 0 && (r == '`' || last.kind == checkLabel && (r == '"' || r == '\'')):
+		case quote == 0 && (r == '`' || last.meaning == checkLabel && (r == '"' || r == '\'')):
 			quote, opened = r, i
 		case (r == ':' || r == '：') && len(found) < most:
-			if o := openingAt(line, i, last.kind); o.kind != 0 && o.start >= last.end && (quote == 0 || quote == '`' && opened >= o.start) {
+			if o := openingAt(line, i, last.meaning); o.meaning != "" && o.start >= last.end && (quote == 0 || quote == '`' && opened >= o.start) {
 				o.end = i + len(string(r))
 				found, last = append(found, o), o
 			}
@@ -111,17 +98,22 @@ func findOpenings(line string) (found []opening) {
 }
 
 // openingAt looks for a label's name before a colon. previous is the line's last label so far, if it has one.
-func openingAt(line string, colon int, previous labelKind) opening {
-	const longestName = 32
-	if colon < longestName && previous == 0 {
-		if kind := kindOfLabel(line[:colon]); kind != 0 {
-			return opening{kind: kind, colon: colon}
+func openingAt(line string, colon int, previous meaning) opening {
+	const longestName = 40
+	if colon < longestName && previous == "" {
+		if kind := kindOfLabel(line[:colon]); kind.meaning != "" {
+			return opening{sense: kind, colon: colon}
 		}
 	}
 	head := strings.TrimRight(line[:colon], " "+emphasis)
-	for _, name := range []string{"after", "depends on", "dependencies", "blocked by", "blocks", "before", "check", "must not", "status"} {
+	// In another language, a name has to stand alone between separators.
+	translated := strings.TrimLeft(head[len(strings.TrimRightFunc(head, func(r rune) bool { return unicode.IsLetter(r) || r == ' ' })):], " ")
+	if s := kindOfLabel(translated); s.isEnglish || s.meaning != dependsLabel && s.meaning != statusLabel {
+		translated = "after"
+	}
+	for _, name := range []string{translated, "after", "depends on", "dependencies", "blocked by", "blocks", "before", "check", "must not", "status"} {
 		if at := len(head) - len(name); at > 0 && strings.EqualFold(head[at:], name) {
-			o := opening{kind: kindOfLabel(name), start: len(strings.TrimRight(head[:at], emphasis)), colon: colon}
+			o := opening{sense: kindOfLabel(name), start: len(strings.TrimRight(head[:at], emphasis)), colon: colon}
 			if o.standsApart(line, o.start < at, previous) {
 				return o
 			}
@@ -131,22 +123,22 @@ func openingAt(line string, colon int, previous labelKind) opening {
 }
 
 // standsApart tells a label within a line from a word in a sentence, as in "skip the check: it is slow".
-func (o opening) standsApart(line string, emphasised bool, previous labelKind) bool {
+func (o opening) standsApart(line string, emphasised bool, previous meaning) bool {
 	words := strings.TrimRight(line[:o.start], " \t")
 	spaced, name := len(words) < o.start, line[o.start:o.colon]
 	punctuated := trimSeparator(words) != words || spaced && strings.HasSuffix(words, ".")
-	isOrder := o.kind == afterLabel || o.kind == dependsLabel && !strings.EqualFold(name, "dependencies")
+	isOrder := o.meaning == afterLabel || o.meaning == dependsLabel && !strings.EqualFold(name, "dependencies")
 	switch {
-	case !spaced && !punctuated, previous == checkLabel && !isOrder && o.kind != mustNotLabel:
+	case !spaced && !punctuated, previous == checkLabel && !isOrder && o.meaning != mustNotLabel:
 		return false
-	case emphasised, o.kind == beforeLabel && previous == 0:
+	case emphasised, o.meaning == beforeLabel && previous == "":
 		return true
-	case previous != 0:
+	case previous != "":
 		return punctuated || !leadsOn(words) && (isOrder || previous != mustNotLabel)
-	case o.kind == checkLabel:
+	case o.meaning == checkLabel:
 		return punctuated && (strings.HasPrefix(line[o.colon:], ": `") || name == "check" && !strings.HasSuffix(words, ","))
 	}
-	return punctuated && (isOrder || o.kind == mustNotLabel)
+	return punctuated && (isOrder || o.meaning == mustNotLabel)
 }
 
 // leadsOn says whether text ends in a word that no sentence ends in.
@@ -168,9 +160,12 @@ func (o opening) read(line string) (label, bool) {
 			return label{}, false // a sentence about the label
 		}
 	}
-	l := label{kind: o.kind, value: withoutComments(value), loose: mark == "`"}
+	l := label{value: withoutComments(value), loose: mark == "`"}
 	if strings.HasSuffix(line[:o.start], "(") {
 		l.value, _, _ = strings.Cut(l.value, ")")
+	}
+	if !l.settle(o.sense) {
+		return l, false
 	}
 	if o.start > 0 && l.kind == afterLabel && !isIDList(l.value) {
 		l.kind, l.tentative = dependsLabel, true
@@ -191,15 +186,14 @@ func cutWithoutColon(line string) (string, []label) {
 	if m == nil || from > 0 && m[3] == 0 {
 		return line, nil
 	}
-	l := label{kind: kindOfLabel(line[from+m[4] : from+m[5]]), value: line[from+m[6] : from+m[7]], loose: true}
+	l := label{kind: kindOfLabel(line[from+m[4] : from+m[5]]).meaning, value: line[from+m[6] : from+m[7]], loose: true}
 	if m[3] > 0 || strings.Trim(l.value, "0123456789#,- ") != "" { // it may be "(after 2024)" or "After ES2020."
 		l.kind, l.tentative = dependsLabel, true
 	}
 	return line[:from+m[3]], []label{l}
 }
 
-var labelName = pattern("(?i)((?:after|depend(?:s[ \t_-]*on|s|enc(?:y|ies))|deps|block(?:s|ed[ \t_-]*by)|requires|needs|follows|prerequisites?|" +
-	"check|must[ \t_-]*not|status|id|title|before)[ \t\u00a0*_`-]*)([:：])")
+var labelName = pattern("(?i)((?:{after}|{depends}|{blocks}|{check}|{mustnot}|{status}|{id}|{title}|{before})[ \t\u00a0*_`-]*)([:：])")
 
 // escapeLabels turns the labels of a line into prose, which looks the same when rendered if they have a colon.
 func escapeLabels(line string) string {

@@ -31,7 +31,7 @@ func TestALabelCountsWhereverItIsWritten(t *testing.T) {
 		},
 	} {
 		for _, line := range lines {
-			if got := outline(t, mustParse(t, threeTasks+line)); got != "A | B | "+want {
+			if got := summary(t, mustParse(t, threeTasks+line)); got != "A | B | "+want {
 				t.Errorf("%q gives %s, want %s", line, got, want)
 			}
 		}
@@ -48,12 +48,12 @@ func TestIdsAndHeadingsOfEveryKind(t *testing.T) {
 		"## Tasks\n### 1. One\nblocks: 2\n### 2. Two", "## Tasks\n### 1. One\n### 2. Two\n## Dependencies\n```mermaid\ngraph TD\n1 --> 2\n```",
 		"## Task 1: Old ✅\n## Task 2: ✔️ Old\n## Task 3: Old — ✅ DONE\n## Task 4: One\n## Task 5: Two",
 	} {
-		if got := outline(t, mustParse(t, text)); got != "One | Two<01" {
+		if got := summary(t, mustParse(t, text)); got != "One | Two<01" {
 			t.Errorf("%q gives %s", text, got)
 		}
 	}
 	for _, title := range []string{"S3: Upload", "Show a ✅", "Replace OK with ✅", "Ship it 🎉 ✅", "Tick it ✅\n- [ ] not begun"} {
-		if got := outline(t, mustParse(t, "## Tasks\n### "+title+"\n### Next\nafter: none")); got != strings.Split(title, "\n")[0]+" | Next" {
+		if got := summary(t, mustParse(t, "## Tasks\n### "+title+"\n### Next\nafter: none")); got != strings.Split(title, "\n")[0]+" | Next" {
 			t.Errorf("%q gives %s", title, got)
 		}
 	}

@@ -2,10 +2,9 @@ package plan
 
 import (
 	"bytes"
-	"regexp"
+	"slices"
 	"sort"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -15,11 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// pattern compiles a regular expression on first use, so that start-up does not pay for it.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 var colourCode = pattern("\x1b\\[[0-9;]*m")
 
@@ -116,14 +110,17 @@ func parseMarkdown(name string, lines []string) (markdown, error) {
 
 func isBlank(line string) bool { return strings.Trim(line, " \t\u00a0") == "" }
 
-var matterKey = pattern(`^[\w-]+:( |$)`)
+var (
+	matterKey  = pattern(`^[\w-]+:( |$)`)
+	matterLine = pattern(`^(?:[\w-]+:( |$)|[\s-]|$)`)
+)
 
-// frontMatterEnd is the line that closes YAML front matter, or 0. Its fields are read as prose.
+// frontMatterEnd is the line that closes YAML front matter, or 0. A long one must look like YAML, or a rule would swallow the plan.
 func frontMatterEnd(lines []string) int {
-	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "---" || !matterKey().MatchString(lines[1]) {
+	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "---" || !slices.ContainsFunc(lines[1:3], matterKey().MatchString) {
 		return 0
 	}
-	for i := 2; i < min(len(lines), 100); i++ {
+	for i := 2; i < len(lines) && (i < 100 || matterLine().MatchString(lines[i])); i++ {
 		if strings.TrimSpace(lines[i]) == "---" {
 			return i
 		}

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,6 +40,7 @@ type Import struct {
 // Match gives each task its id and its task.md. A known task is recognised by the author's id and
 // title together, else by its title (it was renumbered), else by its id (it was reworded).
 func (p Plan) Match(name string, known []Known) (Import, error) {
+	p.Tasks = withKnownTitles(p.Tasks, known)
 	ids, gone := p.assign(name, known)
 	result := Import{Gone: gone}
 	shared := Brief{Decisions: p.Decisions, Context: p.Context}
@@ -65,6 +68,22 @@ func (p Plan) Match(name string, known []Known) (Import, error) {
 	return result, nil
 }
 
+// withKnownTitles lets a task that is stored under its whole line, such as "Etapa 1 — Servidor", keep that title.
+func withKnownTitles(tasks []Task, known []Known) []Task {
+	titles := map[string]string{}
+	for _, k := range known {
+		titles[sameTitle(k.Title)] = k.Title
+	}
+	delete(titles, "")
+	tasks = slices.Clone(tasks)
+	for i, t := range tasks {
+		if len(titles) > 0 && titles[sameTitle(t.Title)] == "" {
+			tasks[i].Title = cmp.Or(titles[sameTitle(t.line)], titles[sameTitle(tidyTitle(t.line))], t.Title)
+		}
+	}
+	return tasks
+}
+
 // assign gives an id to every open task, and to a skipped one that has work which others may stand on.
 func (p Plan) assign(name string, known []Known) (ids, gone []string) {
 	ids = make([]string, len(p.Tasks))
@@ -76,7 +95,7 @@ func (p Plan) assign(name string, known []Known) (ids, gone []string) {
 	}
 	for i, t := range p.Tasks {
 		switch k := matched[i]; {
-		case k != nil && (t.WhyNot == "" || k.HasWork && t.WhyNot == isDone):
+		case k != nil && (t.WhyNot == "" || k.HasWork && isFinished(t.WhyNot)):
 			ids[i], kept[k.ID] = k.ID, true
 		case t.WhyNot == "":
 			last++
@@ -145,9 +164,19 @@ func SameText(a, b string) bool {
 	return oneLine(untick.Replace(a)) == oneLine(untick.Replace(b))
 }
 
-// SameWork is SameText for the task and the decisions alone. A change to the plan's other prose is no reason to pay again.
-func SameWork(a, b string) bool {
-	a, _, _ = strings.Cut(a, "\n## "+contextTitle+"\n")
-	b, _, _ = strings.Cut(b, "\n## "+contextTitle+"\n")
-	return SameText(a, b)
+// SameWork is SameText for the task and the decisions alone. A change to the plan's other prose is no reason to pay again,
+// nor is a new status, a new name for the heading above, or calling a decision what the task was already told.
+func SameWork(before, now string) bool {
+	was, wasDecided, wasContext := cutWork(before)
+	is, isDecided, _ := cutWork(now)
+	return SameText(was, is) && (SameText(wasDecided, isDecided) || wasDecided == "" && strings.Contains(oneLine(wasContext), oneLine(isDecided)))
+}
+
+func cutWork(brief string) (own, decisions, context string) {
+	brief, context, _ = strings.Cut(brief, "\n## "+contextTitle+"\n")
+	brief, decisions, _ = strings.Cut(brief, "\n## "+decisionsTitle+"\n")
+	return strings.Join(slices.DeleteFunc(strings.Split(brief, "\n"), func(line string) bool {
+		_, labels := cutLabels(strings.TrimLeft(line, "- "))
+		return strings.HasPrefix(line, partOf) || len(labels) == 1 && labels[0].kind == statusLabel && !labels[0].inLine
+	}), "\n"), decisions, context
 }

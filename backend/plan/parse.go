@@ -5,213 +5,103 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"eki/backend/slug"
 )
 
-// unit is a task while it is being read.
-type unit struct {
-	doc     *document
-	node    *node
-	name    name
-	aliases []string // further names that other tasks may call it by
-	labels  []label
-	folded  []*node // checkpoints that became part of it
-	skip    string
-}
-
-func (u *unit) place() Place { return u.doc.place(u.node.start) }
-
-func (u *unit) String() string { return clip(strings.TrimSpace(u.name.key+" "+u.name.title), 80) }
-
-// reading is a plan while it is being read.
-type reading struct {
-	Plan
-	units   []*unit
-	chained bool
-}
-
-func (r *reading) note(at Place, format string, args ...any) {
-	const most = 50
-	if len(r.Notes) < most {
-		r.Notes = append(r.Notes, at.String()+": "+fmt.Sprintf(format, args...))
-	}
-}
-
 // Parse finds the tasks of a plan. Having none is an error; having none left to do is not.
-func Parse(source Source, level Level) (Plan, error) {
+// stored is the titles of the tasks that the plan already has. If its file can be cut in several ways, the one that keeps them wins.
+func Parse(source Source, level Level, stored ...string) (Plan, error) {
 	if !slices.Contains([]Level{Auto, Whole, Sections, Items, Subitems}, level) {
 		return Plan{}, fmt.Errorf("there is no level %q; use %s, %s, %s, %s or %s", level, Auto, Whole, Sections, Items, Subitems)
 	}
+	o, err := read(source, level, stored)
+	if err == nil {
+		err = o.checkCount()
+	}
+	if err == nil {
+		err = o.link()
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	for _, e := range o.entries {
+		if o.Tasks = append(o.Tasks, e.Task); e.WhyNot != "" {
+			o.skip(e.At, e.String(), e.WhyNot)
+		}
+	}
+	if level != Auto {
+		o.Doubts = nil // the user has chosen
+	}
+	slices.SortStableFunc(o.Skipped, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line) })
+	return o.Plan, nil
+}
+
+func read(source Source, level Level, stored []string) (*outline, error) {
 	size := 0
 	for _, file := range source.Files {
 		size += len(file.Data)
 	}
-	if size > MaxBytes {
-		return Plan{}, tooLarge(source.Path)
+	switch {
+	case size > MaxBytes:
+		return nil, tooLarge(source.Path)
+	case source.IsFolder:
+		return readFolder(source, level)
+	case isJSON(source.Path):
+		return readJSON(source, level)
 	}
-	r := &reading{}
-	read := r.readFile
-	if source.IsFolder {
-		read = r.readFolder
-	}
-	if err := read(source, level); err != nil {
-		return Plan{}, err
-	}
-	if err := r.link(); err != nil {
-		return Plan{}, err
-	}
-	for i, u := range r.units {
-		if why := r.Tasks[i].WhyNot; why != "" {
-			r.Skipped = append(r.Skipped, Skip{u.place(), u.String(), why})
-		}
-	}
-	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line) })
-	return r.Plan, nil
+	return readMarkdown(source, level, stored)
 }
 
-func tooLarge(path string) error {
-	return Place{File: path}.errorf("a plan may be at most %d MiB; split it", MaxBytes>>20)
+// readers are the ways to cut a Markdown file into tasks. The more deliberate a sign is, the earlier it is tried.
+var readers = [...]func(*page) cut{
+	cursorTodos, ownWithOrder, bmadStory, execPlan, insideTaskHeading, taskHeadings, specKit, ownFormat, openSpecFolder,
+	orderedTable, insidePhase, phaseHeadings, countedHeadings, parentBoxes, openSpec, kiro, boldHeadings, numberedHeadings, taskTable, checklist,
+	anyTable, listedSteps, taskFile, anyOwnFormat, anyPhases,
 }
 
-func tooMany(at Place) error {
-	return at.errorf("a plan may have at most 1,000 tasks; split it, or group them with --level")
-}
-
-func (r *reading) readFile(source Source, level Level) error {
+func readMarkdown(source Source, level Level, stored []string) (*outline, error) {
 	d, err := readDocument(source.Files[0].Name, source.Files[0].Data)
+	if err == nil {
+		err = d.checkNothingHidden()
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := d.checkNothingHidden(); err != nil {
-		return err
+	var start outline
+	d.readMatter(&start)
+	p := newPage(d, source, level)
+	if c := stagedTasks(p); len(c.units) > 0 {
+		return c.at(level).outline(start)
 	}
-	found := d.detect(source.Path)
-	if found.format == Checklist {
-		if bold, err := d.withBoldHeadings(); err == nil && bold != d && bold.detect(source.Path).level == Sections {
-			d, found = bold, bold.detect(source.Path)
-		}
-	}
-	if found = found.at(d, level); len(found.units) == 0 {
-		return Place{File: d.name}.errorf("there are no tasks in it. Add headings such as \"### 1. Title\" under \"## Tasks\", " +
-			"or \"- [ ]\" items, or have them written with eki stage")
-	}
-	r.Format, r.Level, r.chained = found.format, found.level, found.chained()
-	if err := r.gather(d, found.units); err != nil {
-		return err
-	}
-	if r.Level == Whole {
-		r.units[0].name = name{title: d.title(source.Name())}
-	}
-	shared := r.share(d)
-	for _, u := range r.units {
-		r.Tasks = append(r.Tasks, r.task(u, shared))
-	}
-	r.listLeftovers(d, shared)
-	return nil
-}
-
-// gather makes units of the nodes, folding each checkpoint into the work that it checks.
-func (r *reading) gather(d *document, nodes []*node) error {
-	var last *unit
-	open := 0
-	takeLetters(nodes)
-	for _, n := range nodes {
-		u := &unit{doc: d, node: n, name: n.name(), labels: d.labelsOf(n)}
-		u.name.title = tidyTitle(u.name.title)
-		u.skip = u.whySkipped(r.Format)
-		if u.name == (name{}) && n != d.root && d.text(span{n.body, n.end}, func(int) bool { return true }) == "" {
-			u.skip = "empty"
-		}
-		if last != nil && r.Format != Eki && checkpoint().MatchString(u.name.title) {
-			last.folded, last.aliases = append(last.folded, n), append(last.aliases, u.name.key)
-			r.Skipped = append(r.Skipped, Skip{u.place(), u.String(), "a checkpoint, made part of " + last.String()})
+	var first *outline
+	var firstErr error
+	for _, reader := range readers {
+		c := reader(p)
+		if len(c.units) == 0 {
 			continue
 		}
-		if u.skip == "" || u.skip == isDone {
-			last = u
+		o, err := c.at(level).outline(start)
+		isFirst := first == nil && firstErr == nil
+		if isFirst {
+			first, firstErr = o, err
 		}
-		if u.skip == "" {
-			open++
+		if len(stored) == 0 || isFirst && err == nil && o.keeps(stored) {
+			break
 		}
-		// Finished items pile up in an old backlog, so they have a looser limit of their own.
-		if r.units = append(r.units, u); open > MaxTasks || len(r.units) > 10*MaxTasks {
-			return tooMany(u.place())
+		if err == nil && o.keeps(stored) {
+			o.Doubts = []string{"this plan is cut as it was when its tasks were made, so that they keep their ids; `--level auto` cuts it afresh"}
+			return o, nil
 		}
 	}
-	return nil
+	if first == nil && firstErr == nil {
+		return nil, Place{File: d.name}.errorf("there are no tasks in it that eki can read. `eki stage %s` has an agent write them; "+
+			"or add \"- [ ]\" items, or headings such as \"### 1. Title\" under \"## Tasks\"", shellWord(source.Path))
+	}
+	return first, firstErr
 }
 
-// title is the document's first heading if that says anything, and otherwise its name.
-func (d *document) title(fallback string) string {
-	if len(d.root.children) > 0 {
-		first := d.root.children[0]
-		title := tidyTitle(first.name().title)
-		if first.level == 1 && !isTasksHeading(first) && title != "" && (slug.Of(title) != "" || fallback == "") {
-			return title
-		}
+func shellWord(path string) string {
+	if strings.ContainsAny(path, " \t\"'`$&;|<>()[]{}*?!#\\") {
+		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
-	return strings.ReplaceAll(fallback, "-", " ")
-}
-
-// task writes out a unit. Its edges come later.
-func (r *reading) task(u *unit, shared shared) Task {
-	t := Task{At: u.place(), Key: u.name.key, Title: u.name.title, WhyNot: u.skip}
-	if _, words := cutBox(withoutComments(strings.TrimRight(t.Title, "# "))); words == "" { // nothing would be left of it in a heading
-		t.Title = strings.TrimSpace("Task " + t.Key)
-	}
-	if t.WhyNot != "" {
-		return t
-	}
-	labels := slices.Concat(shared.inheritedBy(u.node), u.labels)
-	t.Check = cmp.Or(valueOf(u.labels, checkLabel), valueOf(labels, checkLabel), shared.check)
-	if slices.ContainsFunc(u.labels, func(l label) bool { return l.kind == checkLabel && l.value != "" && isNone(l.value) }) {
-		t.Check = valueOf(u.labels, checkLabel)
-	}
-	t.MustNot = oneLine(valueOf(labels, mustNotLabel))
-	parts := []string{r.body(u, shared)}
-	for _, n := range u.folded {
-		parts = append(parts, "Before you finish, and without asking anyone:\n\n"+dedent(u.doc.text(n.span, func(int) bool { return true })))
-	}
-	if above := u.node.parent; above != nil && !u.node.isHeading() && above.level != 1 && above.text != "" && !isTasksHeading(above) {
-		parts = append(parts, "This is part of: "+tidyTitle(above.name().title))
-	}
-	t.Done = strings.TrimSpace(strings.Join(parts, "\n\n"))
-	return t
-}
-
-// body is a unit's own text, without its fields and without the parts that are not to be done.
-func (r *reading) body(u *unit, shared shared) string {
-	dropped := make([]bool, u.node.end-u.node.start)
-	drop := func(s span) {
-		for line := max(s.start, u.node.start); line < min(s.end, u.node.end); line++ {
-			dropped[line-u.node.start] = true
-		}
-	}
-	for _, l := range u.labels {
-		if !l.inLine && (l.isField() || l.kind == statusLabel && !isOnBox(l)) {
-			drop(l.span)
-		}
-	}
-	if u.node == u.doc.root {
-		for _, n := range shared.decisions {
-			drop(n.span)
-		}
-	}
-	u.node.walk(func(n *node) bool {
-		if !isBox(n) {
-			return true
-		}
-		why := n.marked(r.Format)
-		if why != "" && why != isDone {
-			drop(n.span)
-			r.Skipped = append(r.Skipped, Skip{u.doc.place(n.start), clip(plain(n.text), 80), why})
-		}
-		return why == ""
-	})
-	from := u.node.start
-	if u.node.isHeading() {
-		from = u.node.body
-	}
-	return dedent(u.doc.text(span{from, u.node.end}, func(line int) bool { return !dropped[line-u.node.start] }))
+	return path
 }

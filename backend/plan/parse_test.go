@@ -42,8 +42,8 @@ func load(t *testing.T, name string) Source {
 	return source
 }
 
-// outline gives a plan's open tasks on one line, as "Title<01,02 [check] !must not".
-func outline(t testing.TB, p Plan) string {
+// summary gives a plan's open tasks on one line, as "Title<01,02 [check] !must not".
+func summary(t testing.TB, p Plan) string {
 	t.Helper()
 	var tasks []string
 	for _, e := range mustMatch(t, p).Entries {
@@ -83,6 +83,18 @@ var samples = []struct {
 	{"headings.md", Auto, Headings, "Add the store" + both + " | Add the encoder<01" + both + " | Count the visits<02" + both, "16 32"},
 	{"prd.md", Auto, Headings, "Find what a target depends on | Draw the graph | Warn of cycles<01,02", "17"},
 	{"folder", Auto, Folder, "Add a doctor | Seed the database | Write the guide<01,02", "1 0"},
+	{"cases/folder-yaml", Auto, Folder, "Keep the basket when a shopper signs in on a second device | Logo | Importer<01", ""},
+	{"cases/story.md", Auto, Story, "Add a print stylesheet (AC: 1) | Add a print button (AC: 2)<01", ""},
+	{"cases/progress.md", Auto, ExecPlan, "Picture cache | Banner<01", "9"},
+	{"cases/milestones.md", Auto, Headings, "Article cache | Picture cache<01", ""},
+	{"cases/theme.plan.md", Auto, Cursor, "Add the theme switch | Remember the choice<01", "5"},
+	{"cases/theme.plan.md", Sections, Headings, "Palette | Switch<01 | Remember<02", ""},
+	{"cases/etapas.md", Auto, Headings, "Servidor | Tela<01", ""},
+	{"cases/historia.md", Auto, Story, "Guardar contatos | Listar contatos<01 | Testar a lista<02", ""},
+	{"cases/table.md", Auto, Table, "Schema | Importer<01", ""},
+	{"cases/folder-index", Auto, Table, "Schema | Importer<01", ""},
+	{"cases/tasks.json", Auto, Taskmaster, "Importer | Report<01", "1"},
+	{"cases/prd.json", Auto, Ralph, "Importer", "1"},
 	{"checklist.md", Auto, Checklist, "Cycle the box from [ ] to [x] on a click | Fix the `[x]` icon | 設定画面を翻訳する", "8 9 13 16"},
 }
 
@@ -97,7 +109,7 @@ func TestFormats(t *testing.T) {
 		for _, skip := range p.Skipped {
 			lines = append(lines, fmt.Sprint(skip.At.Line))
 		}
-		if got := outline(t, p); got != sample.tasks || p.Format != sample.format || strings.Join(lines, " ") != sample.skipped {
+		if got := summary(t, p); got != sample.tasks || p.Format != sample.format || strings.Join(lines, " ") != sample.skipped {
 			t.Errorf("%s at %s is %s:\n got %s\nwant %s\nskipped %v, want lines %s", sample.file, sample.level, p.Format, got, sample.tasks, p.Skipped, sample.skipped)
 		}
 	}
@@ -141,7 +153,7 @@ func TestAPlanMeansTheSameHoweverItIsSaved(t *testing.T) {
 			}
 			if p, err := Parse(source, sample.level); err != nil {
 				t.Errorf("%s with %s: %v", sample.file, name, err)
-			} else if got := outline(t, p); got != sample.tasks {
+			} else if got := summary(t, p); got != sample.tasks {
 				t.Errorf("%s with %s:\n got %s\nwant %s", sample.file, name, got, sample.tasks)
 			}
 		}
@@ -185,7 +197,7 @@ func TestShapes(t *testing.T) {
 		"- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C\n```json\n{\"waves\":[{\"tasks\":[1,2]},{\"tasks\":[3]}]}\n```": "A | B | C<01,02",
 		"- [x] A\n- [x] B\n": "",
 	} {
-		if got := outline(t, mustParse(t, text)); got != want {
+		if got := summary(t, mustParse(t, text)); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}

@@ -1,5 +1,14 @@
 // Package plan reads the task lists that people write, and writes the task.md files made from them.
 // Apart from Load it touches nothing: text goes in, and tasks come out with the reasons for them.
+//
+// A plan passes through four steps:
+//
+//  1. A file becomes a tree of headings, items and labels (document.go), or of JSON or YAML values (value.go).
+//     Every word that is looked for, in every language, is in words.go.
+//  2. The reader of its format (read_*.go, listed in parse.go) makes an outline of it (outline.go).
+//     A Markdown reader only picks the nodes that are tasks (cut.go); unit.go writes them out.
+//  3. graph.go turns the names in the outline into edges.
+//  4. match.go gives each task the id that it keeps for life, and brief.go its task.md.
 package plan
 
 import (
@@ -19,13 +28,20 @@ type Format string
 
 // The formats that Parse tells apart.
 const (
-	Eki       Format = "eki"
-	SpecKit   Format = "spec-kit"
-	Kiro      Format = "Kiro"
-	OpenSpec  Format = "OpenSpec"
-	Headings  Format = "task headings"
-	Folder    Format = "task files"
-	Checklist Format = "checklist"
+	Eki        Format = "eki"
+	SpecKit    Format = "spec-kit"
+	Kiro       Format = "Kiro"
+	OpenSpec   Format = "OpenSpec"
+	Headings   Format = "task headings"
+	Folder     Format = "task files"
+	Checklist  Format = "checklist"
+	Steps      Format = "numbered steps"
+	Table      Format = "task table"
+	Story      Format = "BMAD story"
+	ExecPlan   Format = "ExecPlan"
+	Cursor     Format = "Cursor"
+	Taskmaster Format = "Taskmaster"
+	Ralph      Format = "Ralph"
 )
 
 // Level is the part of a plan that becomes one task.
@@ -49,6 +65,7 @@ type Plan struct {
 	Tasks     []Task // in the author's order, skipped ones included
 	Skipped   []Skip
 	Notes     []string // what was assumed or could not be used
+	Doubts    []string // why the cut or the order may not be the one meant; each names a --level
 }
 
 // Task is one unit of a plan.
@@ -62,6 +79,7 @@ type Task struct {
 	After   []int  // indexes into Plan.Tasks
 	Assumed bool   // After comes from the order of the file alone
 	WhyNot  string // why it is not to be run; empty if it is
+	line    string // its heading or item as written, id and all
 }
 
 // Place is a line of a file.

@@ -116,7 +116,8 @@ func TestAnyGraphIsReadBackAndReimportsUnchanged(t *testing.T) {
 
 func seed(f *testing.F) {
 	files, _ := filepath.Glob("testdata/*.md")
-	for _, name := range files {
+	cases, _ := filepath.Glob("testdata/cases/*.*")
+	for _, name := range slices.Concat(files, cases) {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			f.Fatal(err)
@@ -129,6 +130,9 @@ func FuzzParse(f *testing.F) {
 	seed(f)
 	f.Fuzz(func(t *testing.T, data []byte, level uint8) {
 		source := Source{Path: "/plan.md", IsFolder: level%6 == 5, Files: []File{{"1-a.md", data}}}
+		if bytes.HasPrefix(data, []byte("{")) {
+			source.Path = "/tasks.json"
+		}
 		p, err := Parse(source, []Level{Auto, Whole, Sections, Items, Subitems, Auto}[level%6])
 		if err != nil {
 			return

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,95 +9,111 @@ import (
 
 // target is what an id or title names.
 type target struct {
-	units     []int
+	entries   []int
 	ambiguous bool // several tasks have this name, as opposed to one heading having several tasks
-	inner     bool // it names a step inside the unit
+	inner     bool // it names a step inside the task
 }
 
-// directory finds units by the names that a plan uses for them.
+// directory finds tasks by the names that a plan uses for them.
 type directory struct {
-	units    []*unit
+	entries  []*entry
 	keys     map[string]*target
 	titles   map[string]*target
 	prefixes map[string]bool
-	budget   *int // how many more tasks may be named, repeats included
+	firsts   map[string]int // the lowest number of each series of ids
+	budget   *int           // how many more tasks may be named, repeats included
 }
 
-func newDirectory(units []*unit) directory {
-	d := directory{units, map[string]*target{}, map[string]*target{}, map[string]bool{"": true}, new(10 * maxEdges)}
-	keyed := slices.ContainsFunc(units, func(u *unit) bool { return u.name.key != "" && u.name.key != u.name.title })
-	for i, u := range units {
-		keys := append([]string{u.name.key}, u.aliases...)
+func newDirectory(entries []*entry) directory {
+	d := directory{entries, map[string]*target{}, map[string]*target{}, map[string]bool{"": true}, map[string]int{}, new(10 * maxEdges)}
+	keyed := slices.ContainsFunc(entries, func(e *entry) bool { return e.Key != "" && e.Key != e.Title })
+	aliases, steps, groups := map[string]*target{}, map[string]*target{}, map[string]*target{}
+	for i, e := range entries {
+		enter(d.keys, sameKey(e.Key), i)
+		enter(d.titles, sameTitle(e.Title), i)
+		d.prefixes[prefix(sameKey(e.Key))] = true
 		if !keyed {
-			keys = append(keys, strconv.Itoa(i+1))
+			enter(d.keys, strconv.Itoa(i+1), i)
 		}
-		for _, key := range keys {
-			enter(d.keys, sameKey(key), i)
-			d.prefixes[prefix(sameKey(u.name.key))] = true
+		for _, alias := range e.aliases {
+			enter(aliases, sameKey(alias), i)
 		}
-		enter(d.titles, sameTitle(u.name.title), i)
+		for _, step := range e.steps {
+			steps[sameKey(step)], d.prefixes[prefix(sameKey(step))] = cmp.Or(steps[sameKey(step)], &target{entries: []int{i}, inner: true}), true
+		}
+		for _, group := range e.groups {
+			enter(groups, group, i)
+			groups[group].ambiguous = false
+		}
 	}
-	groups := map[string]*target{}
-	for i, u := range units {
-		for above := range u.node.lineage() {
-			if n := above.name(); n.key != "" && (above != u.node || n.word != "") {
-				enter(groups, n.word+sameKey(n.key), i)
-			}
+	for _, further := range []map[string]*target{aliases, steps, groups} {
+		for key, t := range further {
+			d.keys[key] = cmp.Or(d.keys[key], t)
 		}
-		u.node.walk(func(n *node) bool {
-			if key := sameKey(n.name().key); isBox(n) && key != "" && !isWholeNumber(key) && d.keys[key] == nil {
-				d.keys[key] = &target{units: []int{i}, inner: true}
-				d.prefixes[prefix(key)] = true
-			}
-			return true
-		})
 	}
-	for key, group := range groups {
-		if d.keys[key] == nil {
-			d.keys[key] = &target{units: group.units}
+	for key := range d.keys {
+		series, n := cutSeries(key)
+		if first, seen := d.firsts[series]; !seen || n < first {
+			d.firsts[series] = n
 		}
 	}
 	return d
 }
 
-func enter(names map[string]*target, name string, unit int) {
+func enter(names map[string]*target, name string, task int) {
 	switch known := names[name]; {
 	case name == "":
 	case known == nil:
-		names[name] = &target{units: []int{unit}}
-	case known.units[len(known.units)-1] != unit:
-		known.units, known.ambiguous = append(known.units, unit), true
+		names[name] = &target{entries: []int{task}}
+	case known.entries[len(known.entries)-1] != task:
+		known.entries, known.ambiguous = append(known.entries, task), true
 	}
+}
+
+// cutSeries splits an id such as 2.4 or t12 before its last number.
+func cutSeries(id string) (series string, n int) {
+	series = strings.TrimRight(id, "0123456789")
+	n, _ = strconv.Atoi(id[len(series):])
+	return series, n
+}
+
+// isElsewhere tells an id from another file, such as story 1.4 in epic 2, from one that is mistyped.
+func (d directory) isElsewhere(id string) bool {
+	series, n := cutSeries(id)
+	first, known := d.firsts[series]
+	return !known || n < first
 }
 
 const idPattern = `#?((?:[a-z]{1,8}-?)??` + number + `[a-z]?)`
 
 var (
 	aside       = pattern(`\([^()]*\)`)
-	listBreak   = pattern(`(?i)[,;、\n]|\s(?:and|&|\+|/|plus|or|then)\s`)
-	leadingID   = pattern(`(?i)^(?:and\s+)?(?:(` + taskWords + `|` + phaseWords + `)s?\s*)?` + idPattern + `(?:\s*(?:-|–|\.\.+|to|through)\s*` + idPattern + `)?(?:$|[\s:.)/&+]\s*)`)
-	letterID    = pattern(`^(?:((?i:` + taskWords + `|` + phaseWords + `))s? +)?([A-Z]|[IVX]{2,5})(?:$|\s*[–—:]| - )`)
-	mentionedID = pattern(`(?i)\b(?:task|phase) #?\d`)
-	saysNone    = pattern(`(?i)^[\W_]*(?:none|nothing|n/a|no (?:dependenc|blocker|prereq))`)
+	listBreak   = pattern(`(?i)[,;、・\n]|\s(?:{and}|&|\+|/|plus|or|then)\s|[和与及と]`)
+	leadingID   = pattern(`(?i)^(?:{and}\s+)?(?:(` + stepWord + `)` + plural + `\s*)?` + idPattern + `(?:\s*(?:[-–~〜]|\.\.+|to|through|bis|à| a )\s*` + idPattern + `)?(?:$|[\s:.)/&+]\s*|[^\x00-\x{2fff}])`)
+	letterID    = pattern(`^(?:((?i:` + stepWord + `))s? +)?([A-Z]|[IVX]{2,5})(?:$|\s*[–—:]| - )`)
+	mentionedID = pattern(`(?i)(?:\b|[^\x00-\x7f]|^)(` + stepWord + `|stories)` + plural + ` ?#?\d`)
 )
 
-// reference is a label or aside that names tasks.
-type reference struct {
-	Place
-	text      string
-	strict    bool // everything in it must name a task
-	tentative bool // it may be prose
-	ofStep    bool // it is about a step inside the unit
+func saysNone(text string) bool { return opensWith(text, noneWord) != "" }
+
+// search is one reference while it is being resolved.
+type search struct {
+	directory
+	reference
+	found   []*target
+	outside string // the first part that is about something else
 }
 
-// resolve calls found for all that ref names. It returns the part, if any, that is about something else.
-func (d directory) resolve(ref reference, found func(*target)) (outside string, err error) {
-	text := strings.Trim(narrow(ref.text), " |.*_`[]\"'")
-	if whole := d.titles[sameTitle(clip(text, 200))]; whole != nil && d.keys[sameKey(text)] == nil {
-		return "", d.accept(ref, text, whole, found)
+// resolve finds all that ref names. It also returns the part, if any, that is about something else.
+func (d directory) resolve(ref reference) (found []*target, outside string, err error) {
+	s := &search{directory: d, reference: ref}
+	text := strings.Trim(narrow(ref.text), " |.。*_`[]\"'")
+	if whole := cmp.Or(d.keys[sameKey(text)], d.titles[sameTitle(clip(text, 200))]); whole != nil {
+		err := s.accept(text, whole)
+		return s.found, "", err
 	}
-	if isNone(text) || saysNone().MatchString(clip(text, 40)) {
-		return "", nil
+	if isNone(text) || saysNone(text) {
+		return nil, "", nil
 	}
 	if bare := aside().ReplaceAllString(text, ""); strings.TrimSpace(bare) != "" {
 		text = bare
@@ -105,53 +122,54 @@ func (d directory) resolve(ref reference, found func(*target)) (outside string, 
 	if strings.Trim(text, "0123456789, ") != "" {
 		pieces = listBreak().Split(text, -1)
 	}
-	inProse := false
+	inProse, word := false, ""
 	for _, piece := range pieces {
 		piece = strings.Trim(piece, " .*_`[]()\"'")
-		named, err := d.resolvePiece(ref, piece, found)
-		switch {
+		switch named, err := s.piece(piece, &word); {
 		case err != nil:
-			return "", err
+			return s.found, "", err
 		case named:
 			inProse = strings.ContainsAny(piece, "—–:")
 		case piece == "" || inProse:
 		case ref.strict:
-			return "", d.unknown(ref, piece)
-		case outside == "":
-			outside = piece
+			return s.found, "", s.unknown(piece)
+		default:
+			s.outside = cmp.Or(s.outside, piece)
 		}
 	}
-	return outside, nil
+	return s.found, s.outside, nil
 }
 
-func (d directory) resolvePiece(ref reference, piece string, found func(*target)) (named bool, err error) {
-	if known := d.keys[sameKey(piece)]; known != nil {
-		return true, d.accept(ref, piece, known, found)
+// piece resolves one entry of a list. word is carried on from the last, as in "phases 1 and 2".
+func (s *search) piece(piece string, word *string) (named bool, err error) {
+	if known := cmp.Or(s.keys[name{word: *word, key: piece}.id()], s.keys[sameKey(piece)], s.titles[sameTitle(piece)]); known != nil && piece != "" {
+		return true, s.accept(piece, known)
 	}
-	if known := d.titles[sameTitle(piece)]; known != nil {
-		return true, d.accept(ref, piece, known, found)
-	}
-	piece = strings.NewReplacer("`", "", "*", "", "[", "", "]", "").Replace(piece)
-	if m := letterID().FindStringSubmatch(clip(piece, 80)); m != nil && (m[1] != "" || d.keys[sameKey(m[2])] != nil) {
-		return true, d.resolveRange(ref, strings.ToLower(m[1]), m[2], "", found)
+	piece = wordFirst(strings.NewReplacer("`", "", "*", "", "[", "", "]", "", "stories", "story", "Stories", "story").Replace(piece))
+	if m := letterID().FindStringSubmatch(clip(piece, 80)); m != nil && (m[1] != "" || s.keys[sameKey(m[2])] != nil) {
+		return true, s.between(strings.ToLower(m[1]), m[2], "")
 	}
 	for piece != "" {
 		m := leadingID().FindStringSubmatch(clip(piece, 80))
 		if m == nil {
-			at := mentionedID().FindStringIndex(piece)
-			if at == nil || named || at[0] == 0 {
+			if counted := countedName(piece); !named && counted.key != "" && s.keys[counted.id()] != nil {
+				return true, s.accept(piece, s.keys[counted.id()])
+			}
+			at := mentionedID().FindStringSubmatchIndex(piece)
+			if at == nil || named || at[2] == 0 {
 				break
 			}
-			piece = piece[at[0]:]
+			piece = piece[at[2]:]
 			continue
 		}
-		word, rest := strings.ToLower(m[1]), piece[min(len(m[0]), len(piece)):]
+		rest := piece[min(len(m[0]), len(piece)):]
 		// "2 spare disks" and "ES2020" are prose.
-		isCount := word == "" && prefix(m[2]) == "" && !ref.strict && !named && rest != "" && rest[0] >= 'a' && rest[0] <= 'z' && strings.HasSuffix(m[0], m[2]+" ")
-		if isCount || !d.prefixes[prefix(sameKey(m[2]))] {
+		isCount := m[1] == "" && prefix(m[2]) == "" && !s.strict && !named && rest != "" && rest[0] >= 'a' && rest[0] <= 'z' && strings.HasSuffix(m[0], m[2]+" ")
+		if isCount || !s.prefixes[prefix(sameKey(m[2]))] && s.keys[sameKey(m[2])] == nil {
 			break
 		}
-		if err := d.resolveRange(ref, word, m[2], m[3], found); err != nil {
+		*word = strings.ToLower(m[1])
+		if err := s.between(*word, m[2], m[3]); err != nil {
 			return false, err
 		}
 		named, piece = true, rest
@@ -159,40 +177,48 @@ func (d directory) resolvePiece(ref reference, piece string, found func(*target)
 	return named, nil
 }
 
-func (d directory) resolveRange(ref reference, word, from, to string, found func(*target)) error {
+// between resolves an id, or a range of them.
+func (s *search) between(word, from, to string) error {
 	var ends []*target
-	for _, id := range slices.DeleteFunc([]string{from, to}, func(id string) bool { return id == "" }) {
-		known := d.keys[word+sameKey(id)]
-		if known == nil && (word == "" || taskWord().MatchString(word)) {
-			known = d.keys[sameKey(id)]
+	for _, key := range slices.DeleteFunc([]string{from, to}, func(key string) bool { return key == "" }) {
+		id := name{word: word, key: key}.id()
+		if s.keys[id] == nil && (word == "" || means(word, taskWord)) {
+			id = sameKey(key)
 		}
-		if known == nil {
-			return d.unknown(ref, strings.TrimSpace(word+" "+id))
+		written := strings.TrimSpace(word + " " + key)
+		switch known := s.keys[id]; {
+		case known != nil:
+			if err := s.accept(written, known); err != nil {
+				return err
+			}
+			ends = append(ends, known)
+		case s.tentative || !s.strict && s.isElsewhere(id):
+			s.outside = cmp.Or(s.outside, written)
+		default:
+			return s.unknown(written)
 		}
-		if err := d.accept(ref, id, known, found); err != nil {
-			return err
-		}
-		ends = append(ends, known)
 	}
-	between := &target{inner: ends[0].inner}
-	for i := ends[0].units[0] + 1; i < ends[len(ends)-1].units[0]; i++ {
-		between.units = append(between.units, i)
+	if len(ends) < 2 {
+		return nil
 	}
-	return d.accept(ref, "", between, found)
+	inside := &target{inner: ends[0].inner}
+	for i := ends[0].entries[0] + 1; i < ends[1].entries[0]; i++ {
+		inside.entries = append(inside.entries, i)
+	}
+	return s.accept("", inside)
 }
 
-func (d directory) accept(ref reference, text string, known *target, found func(*target)) error {
+func (s *search) accept(text string, known *target) error {
 	if known.ambiguous {
-		return ref.errorf("%q could mean the task at %s or the one at %s; give them different ids",
-			clip(text, 60), d.units[known.units[0]].place(), d.units[known.units[1]].place())
+		return s.errorf("%q could mean the task at %s or the one at %s; give them different ids", clip(text, 60), s.entries[known.entries[0]].At, s.entries[known.entries[1]].At)
 	}
-	if *d.budget -= len(known.units); *d.budget < 0 {
-		return tooDense(ref.Place)
+	if *s.budget -= len(known.entries); *s.budget < 0 {
+		return tooDense(s.Place)
 	}
-	found(known)
+	s.found = append(s.found, known)
 	return nil
 }
 
-func (d directory) unknown(ref reference, text string) error {
-	return ref.errorf("unknown task %q: no task in this plan has that id or title", clip(text, 60))
+func (s *search) unknown(text string) error {
+	return s.errorf("unknown task %q: no task in this plan has that id or title", clip(text, 60))
 }

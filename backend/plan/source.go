@@ -27,6 +27,8 @@ type Source struct {
 	Path     string // absolute
 	IsFolder bool
 	Files    []File // exactly one, unless IsFolder
+	Beside   []File // the numbered files beside a tasks.md, which may say more about the rows of its table
+	Tag      string // the list in a tasks.json that Taskmaster has in use
 }
 
 var dated = pattern(`^\d{4}-\d\d-\d\d[-_ ]*|^\d{3}[-_]`)
@@ -58,38 +60,80 @@ func (s Source) namesItsFolder() bool {
 	return err != nil
 }
 
-// Load reads a plan from an absolute path. A folder that holds a tasks.md stands for that file.
+// Load reads a plan from an absolute path. A folder that holds a tool's list of tasks stands for that list.
 func Load(path string) (Source, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return Source{}, unreadable(err)
 	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		data, err := readUpTo(path, MaxBytes)
-		return Source{Path: path, Files: []File{{filepath.Base(path), data}}}, err
+		return loadFile(path)
 	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return Source{}, unreadable(err)
 	}
-	if at := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), "tasks.md") && !e.IsDir() }); at >= 0 {
-		return Load(filepath.Join(path, entries[at].Name()))
+	if list := listAmong(path, entries); list != "" {
+		return Load(filepath.Join(path, list))
 	}
-	source, left := Source{Path: path, IsFolder: true}, MaxBytes
-	for _, entry := range entries {
-		if !isMarkdown(entry) {
-			continue
+	files, err := loadAll(path, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isMarkdown(e) }))
+	return Source{Path: path, IsFolder: true, Files: files}, err
+}
+
+func loadFile(path string) (Source, error) {
+	dir, name := filepath.Split(path)
+	data, err := readUpTo(path, MaxBytes)
+	source := Source{Path: path, Files: []File{{name, data}}}
+	// The plan stands without either of these.
+	if strings.EqualFold(name, "tasks.md") {
+		entries, _ := os.ReadDir(dir)
+		source.Beside, _ = loadAll(dir, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isTaskFile(e) }))
+	} else if isJSON(name) {
+		data, _ := readUpTo(filepath.Join(dir, "..", "state.json"), MaxBytes)
+		state, _ := parseJSON("", string(data))
+		source.Tag = state.field("currenttag").text
+	}
+	return source, err
+}
+
+// listAmong finds the file or folder in which a tool keeps its tasks.
+func listAmong(dir string, entries []fs.DirEntry) string {
+	wanted := []string{"tasks.md"}
+	switch base := filepath.Base(dir); {
+	case strings.Contains(dir, ".taskmaster"), strings.TrimPrefix(base, ".") == "backlog" && !slices.ContainsFunc(entries, isTaskFile):
+		wanted = append(wanted, "tasks.json", "tasks")
+	case !slices.ContainsFunc(entries, isTaskFile):
+		wanted = append(wanted, "tasks.json", "prd.json")
+	}
+	for _, name := range wanted {
+		if at := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) && e.IsDir() == (name == "tasks") }); at >= 0 {
+			return entries[at].Name()
 		}
-		data, err := readUpTo(filepath.Join(path, entry.Name()), MaxBytes)
+	}
+	return ""
+}
+
+func isTaskFile(entry fs.DirEntry) bool {
+	return isMarkdown(entry) && fileNumbers().MatchString(entry.Name())
+}
+
+func loadAll(dir string, entries []fs.DirEntry) (files []File, _ error) {
+	left := MaxBytes
+	for _, entry := range entries {
+		data, err := readUpTo(filepath.Join(dir, entry.Name()), MaxBytes)
 		if err != nil {
-			return Source{}, err
+			return nil, err
 		}
 		if left -= len(data); left < 0 {
-			return Source{}, tooLarge(path)
+			return nil, tooLarge(dir)
 		}
-		source.Files = append(source.Files, File{entry.Name(), data})
+		files = append(files, File{entry.Name(), data})
 	}
-	return source, nil
+	return files, nil
+}
+
+func tooLarge(path string) error {
+	return Place{File: path}.errorf("a plan may be at most %d MiB; split it", MaxBytes>>20)
 }
 
 // isMarkdown leaves out links, which in a cloned repository could point at anything of the user's.
@@ -156,7 +200,7 @@ func (s Source) neighbourNames() (names []string) {
 	known := []string{"proposal", "spec", "requirements", "prd", "design", "plan", "data-model", "research", "quickstart"}
 	entries, _ := os.ReadDir(dir) // an unreadable folder has no neighbours to give
 	// Beside any other file these are more likely to be other plans.
-	isOneChange := s.IsFolder || strings.EqualFold(stem(s.Path), "tasks") || strings.EqualFold(stem(s.Path), "plan")
+	isOneChange := s.IsFolder || slices.Contains([]string{"tasks", "plan"}, strings.ToLower(stem(s.Path))) || isJSON(s.Path)
 	for _, wanted := range known {
 		for _, entry := range entries {
 			isMentioned := func() bool { return strings.Contains(string(s.Files[0].Data), entry.Name()) }

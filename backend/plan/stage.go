@@ -55,6 +55,9 @@ func (d *document) stagedSections() staged {
 
 // Stageable reads a document that is to be staged. It gives its text, and whether it has been staged before.
 func Stageable(file File) (text string, again bool, err error) {
+	if isJSON(file.Name) {
+		return "", false, Place{File: file.Name}.errorf("tasks cannot be added to the end of JSON; copy it into a Markdown file, and stage that")
+	}
 	d, err := readDocument(file.Name, file.Data)
 	if err != nil {
 		return "", false, err

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,24 +14,42 @@ const (
 	isCancelled = "cancelled"
 	isBlocked   = "marked as blocked"
 	isManual    = "for a person to do"
+	isInReview  = "already in review"
+	isDeferred  = "put off"
 )
+
+func isFinished(why string) bool { return why == isDone || why == isInReview }
 
 var (
-	statusMark = pattern(`(?i)[(\[](optional|manual|done|completed?|cancell?ed)[)\]]|^(optional|manual):|[-–—] (done|completed?)$`)
-	lastTick   = pattern(`(?i)(\pL*|\p{So}\x{FE0F}?)[\s*(—–-]*[✅✔☑]\x{FE0F}?[\s*]*(done|completed?)?[*)]*$`)
-	checkpoint = pattern(`(?i)^(?:final )?checkpoint(?:$|:|\s+[-–—(\d])`)
+	statusMark = pattern(`(?i)[(\[（【][✅✔ ]*([\pL ]{1,16})[)\]）】]|^({optional}|{manual}) ?[:：]|[-–—] ({done})$`)
+	lastTick   = pattern(`(?i)(\pL*|\p{So}\x{FE0F}?)[\s*(（—–-]*[✅✔☑]\x{FE0F}?[\s*(（]*({done})?[*)）]*$`)
 )
 
-func reasonFor(word string) string {
-	switch strings.ToLower(word) {
-	case "done", "complete", "completed", "closed", "merged", "finished", "shipped", "resolved", "implemented":
+func reasonOf(m meaning) string {
+	return map[meaning]string{
+		doneMark: isDone, doneStatus: isDone, cancelledMark: isCancelled, cancelledStatus: isCancelled,
+		optionalMark: isOptional, manualMark: isManual, manualHeading: isManual, reviewStatus: isInReview, deferredStatus: isDeferred,
+	}[m]
+}
+
+// reasonFor is the reason that a status, such as "Done" or a tick alone, gives for not running a task.
+func reasonFor(status string) string {
+	if b, _ := cutBox(status); b.state == ' ' {
+		return ""
+	} else if b.state == 'x' || strings.IndexAny(status, "✅✔☑✓") == 0 && !strings.ContainsFunc(status, unicode.IsLetter) {
 		return isDone
-	case "cancelled", "canceled", "wontfix", "dropped", "abandoned", "superseded":
-		return isCancelled
-	case "optional":
-		return isOptional
-	case "manual":
-		return isManual
+	}
+	return reasonOf(opensWith(status, doneMark, doneStatus, cancelledMark, cancelledStatus, optionalMark, manualMark, reviewStatus, deferredStatus))
+}
+
+// statusOf is what n's own status label says. One under a numbered heading below n is that heading's,
+// unless it is the only one and closes n, or n is a whole file.
+func statusOf(labels []label, n *node) string {
+	labels = slices.DeleteFunc(slices.Clone(labels), func(l label) bool { return l.kind != statusLabel || l.isOnBox() != isBox(n) })
+	for _, l := range labels {
+		if part := l.partOf(n); part == nil || len(labels) == 1 && (n.parent == nil || part.end == n.end) {
+			return l.value
+		}
 	}
 	return ""
 }
@@ -38,6 +57,8 @@ func reasonFor(word string) string {
 // marked is the reason that a node's own first line gives for not running it.
 func (n *node) marked(format Format) string {
 	switch {
+	case isRow(n):
+		return n.row.status
 	case n.box.state == 'x':
 		return isDone
 	case n.box.optional:
@@ -51,11 +72,13 @@ func (n *node) marked(format Format) string {
 		return isDone
 	}
 	title := n.name().title
-	if !strings.ContainsAny(title, "([:-–—") {
+	if !strings.ContainsAny(title, "([:-–—（【：") {
 		return ""
 	}
-	if m := statusMark().FindStringSubmatch(title); m != nil {
-		return reasonFor(m[1] + m[2] + m[3])
+	for _, m := range statusMark().FindAllStringSubmatch(title, 4) {
+		if why := reasonOf(senseOf(m[1]+m[2]+m[3], doneMark, cancelledMark, optionalMark, manualMark).meaning); why != "" {
+			return why
+		}
 	}
 	return ""
 }
@@ -81,13 +104,8 @@ func isTicked(n *node) bool {
 
 // inherited is the reason that a heading or item gives for not running anything under it.
 func (n *node) inherited(format Format) string {
-	switch {
-	case n.isTitled("done", "completed", "finished"):
-		return isDone
-	case n.isTitled("manual", "manual steps", "manual tasks", "manual testing", "manual verification", "post completion"):
-		return isManual
-	case n.isTitled("optional", "optional tasks"):
-		return isOptional
+	if why := reasonOf(senseOf(n.name().title, doneMark, optionalMark, manualMark, manualHeading).meaning); why != "" && n.isHeading() {
+		return why
 	}
 	return n.marked(format)
 }
@@ -95,7 +113,7 @@ func (n *node) inherited(format Format) string {
 // finished says whether n has boxes to tick below it, and all of those that are required are ticked.
 func (n *node) finished(format Format) bool {
 	ticked := false
-	for _, b := range n.outermost(isBox) {
+	for _, b := range n.outermost(func(n *node) bool { return isBox(n) || isRow(n) && n.row.isSure && n.row.hasStatus }) {
 		switch why := b.marked(format); {
 		case why == isDone || why == "" && b.finished(format):
 			ticked = true
@@ -106,28 +124,34 @@ func (n *node) finished(format Format) bool {
 	return ticked
 }
 
-// whySkipped says why a unit is not to be run, or nothing if it is.
-func (u *unit) whySkipped(format Format) string {
-	if why := u.node.marked(format); why != "" {
+// whySkipped says why a node is not to be run, or nothing if it is.
+func (d *document) whySkipped(n *node, format Format) string {
+	if why := n.marked(format); why != "" {
 		return why
 	}
-	for above := range u.node.parent.lineage() {
+	for above := range n.parent.lineage() {
 		// Higher up is the document's own title, which may be anything.
-		if isTasksHeading(above) && format == Eki || above.level == 1 && len(u.doc.root.children) == 1 {
+		if isTasksHeading(above) && format == Eki || above.level == 1 && len(above.parent.children) == 1 {
 			break
 		}
 		if why := above.inherited(format); why != "" {
 			return why
 		}
 	}
-	if at := slices.IndexFunc(u.labels, func(l label) bool { return l.kind == statusLabel && !isOnBox(l) == !isBox(u.node) }); at >= 0 {
-		word, _, _ := strings.Cut(sameTitle(clip(u.labels[at].value, 40)), " ")
-		if why := reasonFor(word); why != "" {
-			return why
-		}
+	own := func(n *node) string { return cmp.Or(n.marked(format), reasonFor(statusOf(d.labelsIn(n.span), n))) }
+	if why := own(n); why != "" || isRow(n) {
+		return why
 	}
-	if u.node.finished(format) {
+	// Where the parts of a phase say themselves that they are done, all of them have to.
+	parts, finished := n.outermost(isPart), n.finished(format)
+	if slices.ContainsFunc(parts, func(part *node) bool { return own(part) == isDone }) {
+		finished = !slices.ContainsFunc(parts, func(part *node) bool { return own(part) == "" && !part.finished(format) })
+	}
+	if finished {
 		return isDone
 	}
 	return ""
 }
+
+// isPart spots a numbered heading other than the document's title.
+func isPart(n *node) bool { return isNumbered(n) && n.level > 1 }

@@ -57,6 +57,11 @@ func (r Reader) Planned(ctx context.Context, plan string) ([]Planned, error) {
 	return list[Planned](ctx, r, `SELECT id, plan, position, key, planned FROM tasks WHERE plan = ? ORDER BY position, id`, plan)
 }
 
+// PlannedTitles lists the titles that a plan gave its tasks, other than the discarded ones.
+func (r Reader) PlannedTitles(ctx context.Context, plan string) ([]string, error) {
+	return list[string](ctx, r, `SELECT substr(planned, 3, instr(planned, char(10)) - 3) FROM tasks WHERE plan = ? AND state != 'discarded'`, plan)
+}
+
 // SavePlanned adds a task as a draft, or updates what its plan says of it.
 func (tx *Tx) SavePlanned(ctx context.Context, p Planned) error {
 	return tx.exec(ctx, `INSERT INTO tasks (id, plan, position, key, planned, title) VALUES (?, ?, ?, ?, ?, '')
