@@ -53,6 +53,8 @@ const (
 
 // Sandbox widens or narrows the maker's sandbox, which writes only in Dir and temp.
 type Sandbox struct {
+	Workspace string // a folder above Dir that may be changed just as Dir may
+
 	Writable []string // further folders, such as build caches
 	Hidden   []string // neither read nor written; Dir may lie below one
 	Opened   []string // read, though the maker or a private /tmp would hide it

@@ -29,6 +29,7 @@ type launch struct {
 	tools       []string
 	allow, deny []string // permission rules
 	readable    []string // below a hidden folder
+	also        []string // working folders besides Dir
 	settings    object
 	system      []string
 	before      []func() error
@@ -157,7 +158,7 @@ func (l *launch) loadMCP() error {
 
 func (l *launch) finish() (program.Launch, error) {
 	settings, system := l.folder.Path("settings.json"), l.folder.Private("system.md")
-	l.settings["permissions"] = object{"allow": l.allow, "deny": l.deny, "blockWritesOutsideWorkingDirectories": l.req.Sandbox != nil}
+	l.settings["permissions"] = object{"allow": l.allow, "deny": l.deny, "additionalDirectories": list(l.also), "blockWritesOutsideWorkingDirectories": l.req.Sandbox != nil}
 	l.add("--settings", settings, "--append-system-prompt-file", system)
 	content := []object{}
 	for _, picture := range l.req.Pictures {

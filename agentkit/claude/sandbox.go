@@ -43,6 +43,10 @@ func (l *launch) confine(ctx context.Context) error {
 	for _, cache := range writable { // they hold the source of dependencies
 		l.allow = append(l.allow, rule("Read", cache))
 	}
+	l.also = program.WiderWorkspace(l.req)
+	for _, path := range sandbox.ReadOnly {
+		l.deny = append(l.deny, rule("Edit", path))
+	}
 	var sealed []string
 	for _, hidden := range sandbox.Hidden {
 		if !program.Within(hidden, l.req.Dir) {
@@ -55,7 +59,7 @@ func (l *launch) confine(ctx context.Context) error {
 			"allowedDomains": list(sandbox.Hosts), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
 		},
 		"filesystem": object{
-			"disabled": false, "allowWrite": writable, "denyWrite": list(sealed, sandbox.ReadOnly),
+			"disabled": false, "allowWrite": list(writable, l.also), "denyWrite": list(sealed, sandbox.ReadOnly),
 			"denyRead": list(sandbox.Hidden), "allowRead": list(l.openPaths(), sandbox.Readable, sandbox.Opened),
 		},
 		"credentials": object{"envVars": []object{

@@ -28,7 +28,7 @@ func (l *launch) confine(ctx context.Context) error {
 	}
 	files := object{}
 	profile := object{"extends": ":read-only", "filesystem": files}
-	var caches []string
+	var caches, workspace []string
 	if writes {
 		hosts := object{}
 		for _, host := range sandbox.Hosts {
@@ -36,10 +36,10 @@ func (l *launch) confine(ctx context.Context) error {
 		}
 		l.add("--enable", "network_proxy") // without it, the network would be open
 		profile["extends"], profile["network"] = ":workspace", object{"enabled": true, "allow_local_binding": true, "domains": hosts}
-		caches, files[l.req.Dir] = program.WritableFolders(sandbox), "write"
+		caches, workspace = program.WritableFolders(sandbox), l.workspace()
 	}
-	for _, cache := range caches {
-		files[cache] = "write"
+	for _, folder := range slices.Concat(caches, workspace) {
+		files[folder] = "write"
 	}
 	for _, folder := range sandbox.ReadOnly {
 		files[folder] = "read"
@@ -52,7 +52,26 @@ func (l *launch) confine(ctx context.Context) error {
 	}
 	l.set("default_permissions", "eki")
 	l.set("permissions.eki", profile)
-	return l.expectPlaceholders(caches)
+	return l.expectPlaceholders(caches, append(workspace, l.req.Dir))
+}
+
+// protected names what Codex keeps read-only in each folder that it is told to write in.
+func protected() []string { return []string{".codex", ".agents", ".aws", ".git"} }
+
+// workspace lists the turn's own folders, and those between them and a read-only path. Codex mounts each one,
+// which keeps a command from renaming it and so carrying that path out of its protection.
+func (l *launch) workspace() []string {
+	own := append(program.WiderWorkspace(l.req), l.req.Dir)
+	folders := slices.Clone(own)
+	for _, path := range l.req.Sandbox.ReadOnly {
+		closed := slices.ContainsFunc(own, func(folder string) bool {
+			return slices.ContainsFunc(protected(), func(name string) bool { return program.Within(filepath.Join(folder, name), path) })
+		})
+		for dir := filepath.Dir(path); !closed && program.Within(own[0], dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }
 
 // reveal opens a folder below a hidden one. Only "write" does that, so what is in it is then made read-only.
@@ -77,11 +96,13 @@ func (l *launch) checkSandbox(ctx context.Context) error {
 }
 
 // expectPlaceholders names the folders that the Linux sandbox makes, wherever commands may write.
-func (l *launch) expectPlaceholders(caches []string) error {
-	names := []string{".codex", ".agents", ".aws", ".git"}
+func (l *launch) expectPlaceholders(caches, workspace []string) error {
+	names := protected()
 	expected := program.Placeholders{Shared: map[string][]string{}}
-	for _, name := range names {
-		expected.Paths = append(expected.Paths, filepath.Join(l.req.Dir, name))
+	for _, folder := range workspace {
+		for _, name := range names {
+			expected.Paths = append(expected.Paths, filepath.Join(folder, name))
+		}
 	}
 	for _, folder := range append(caches, "/tmp", cmp.Or(program.Getenv(l.settings.Env, "TMPDIR"), "/tmp")) {
 		expected.Shared[folder] = names

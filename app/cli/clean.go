@@ -19,16 +19,16 @@ func (a *app) cleanCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "clean",
-		Short: "Free the disk that finished tasks and old logs take",
-		Long: `Shows the worktrees of merged, promoted and discarded tasks, and agents' old raw logs,
-with their sizes, and removes them once you agree. Branches stay, and so does anything
-that exists nowhere else. A worktree comes back when it is next needed.`,
+		Short: "Free the disk that finished tasks, old logs and old copies take",
+		Long: `Shows the worktrees of merged, promoted and discarded tasks, and what is old of agents' raw
+logs, commands' output and the copies for eki undo, and removes them once you agree. Branches
+stay, and so does any work that exists nowhere else. A worktree comes back when it is needed.`,
 		Example: "  eki clean\n  eki clean --all --days 0",
 		Args:    cobra.NoArgs,
 		RunE:    a.action(func(ctx context.Context, _ []string) error { return a.clean(ctx, how, dryRun) }),
 	}
 	cmd.Flags().BoolVar(&how.All, "all", false, "also the worktrees of tasks that wait on you")
-	cmd.Flags().IntVar(&how.Days, "days", 14, "keep the raw logs of this many `days`")
+	cmd.Flags().IntVar(&how.Days, "days", 14, "keep the logs, output and copies of this many `days`")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only show")
 	return a.withYes(a.withJSON(cmd))
 }

@@ -75,6 +75,8 @@ func (a *app) addCommands(root *cobra.Command) {
 		a.runCommand(),
 		a.runsCommand(),
 		a.showCommand(),
+		a.diffCommand(),
+		a.undoCommand(),
 		a.followCommand(),
 		a.waitCommand(),
 		a.alsoTasks(a.cancelCommand(), a.cancelTask),

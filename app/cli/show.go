@@ -16,7 +16,7 @@ import (
 	"eki/backend/environ"
 )
 
-const maxChangesShown = 40
+const maxChangesShown, maxLeftOutShown = 40, 8
 
 func (a *app) showCommand() *cobra.Command {
 	var dump string
@@ -83,16 +83,43 @@ func (a *app) printCheckpoint(saved *api.Checkpoint, state api.State) {
 	if saved == nil {
 		return
 	}
-	a.field("saved", fmt.Sprintf("your files as they were before it are in commit %.12s", saved.Commit))
-	a.field("not saved", strings.Join(saved.LeftOut, "\n"))
-	changes := saved.Changes
-	if more := len(changes) - maxChangesShown; more > 0 {
-		changes = append(changes[:maxChangesShown], fmt.Sprintf("and %d more, which --json lists", more))
+	if saved.Commit != "" {
+		a.field("saved", fmt.Sprintf("your uncommitted files as they were before it are in commit %.12s", saved.Commit))
 	}
-	if state.Ended() {
-		a.field("changed", cmp.Or(strings.Join(changes, "\n"), "nothing"))
+	a.field("saved", saved.Root)
+	a.field("not saved", firstLines(saved.LeftOut, maxLeftOutShown))
+	if !state.Ended() {
+		return
 	}
-	a.field("undo", saved.Recovery)
+	a.field("changed", cmp.Or(firstLines(saved.Changes, maxChangesShown), noChanges(saved)))
+	switch {
+	case saved.Expired:
+		a.field("undo", "no longer possible: the copies have expired or were cleaned")
+	case saved.Undone:
+		a.field("undo", "some or all of it is undone; "+saved.Recovery+" --redo takes that back")
+	default:
+		a.field("undo", saved.Recovery)
+	}
+}
+
+// noChanges says "nothing" only if that covers every file and ref.
+func noChanges(saved *api.Checkpoint) string {
+	switch {
+	case saved.Copy == "":
+		return "no file that git status shows; ignored files and refs were not compared"
+	case !saved.Complete:
+		return "not known: the folder could not be compared"
+	case len(saved.LeftOut) > 0:
+		return "none of what was saved"
+	}
+	return "nothing"
+}
+
+func firstLines(lines []string, limit int) string {
+	if more := len(lines) - limit; more > 0 {
+		lines = append(lines[:limit:limit], fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func nextStep(run api.Run) string {

@@ -99,15 +99,6 @@ type RunDetail struct {
 	Folder     string      `json:"folder"` // holds the raw output
 }
 
-// Checkpoint records a checkout as it was before an agent worked in it.
-type Checkpoint struct {
-	Ref      string   `json:"ref"`
-	Commit   string   `json:"commit"`
-	LeftOut  []string `json:"left_out,omitempty"` // too large to save
-	Changes  []string `json:"changes"`            // what has changed since, a file a line
-	Recovery string   `json:"recovery,omitempty"` // the command that brings the old files back
-}
-
 // RunFilter selects runs for a list, newest first.
 type RunFilter struct {
 	States  []State `json:"states,omitempty"` // empty is any

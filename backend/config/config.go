@@ -18,6 +18,7 @@ type Config struct {
 	Gate     Gate                `toml:"gate"`
 	Budget   Budget              `toml:"budget"`
 	Sandbox  Sandbox             `toml:"sandbox"`
+	Undo     Undo                `toml:"undo"`
 	MCP      map[string]MCP      `toml:"mcp"`
 	Promote  Promote             `toml:"promote"`
 
@@ -134,6 +135,7 @@ func Default() Config {
 		Gate:     Gate{Enabled: true, LoadPerCore: 1.5, MemoryPressure: "high", FreeMemoryGB: 0.5, FreeDiskGB: 5},
 		Budget:   Budget{Task: 10, Batch: 50, Daily: 5, Minutes: 90, CheckMinutes: 30},
 		Sandbox:  Sandbox{Allow: packageRegistries()},
+		Undo:     Undo{SaveGB: 2, SaveFiles: 200_000, SaveSeconds: 60, KeepDays: 30, KeepGB: 10},
 		Promote:  Promote{Branch: "{id}-{title}"},
 	}
 }

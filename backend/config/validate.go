@@ -36,7 +36,7 @@ func (c Config) validate() error {
 			return fmt.Errorf("[mcp.%s]: set command to the program that serves it", name)
 		}
 	}
-	return cmp.Or(fullPaths("trust", c.Trust), c.Sandbox.validate(), c.Gate.validate(), c.Route.validate(), c.Promote.validate())
+	return cmp.Or(fullPaths("trust", c.Trust), c.Sandbox.validate(), c.Undo.validate(), c.Gate.validate(), c.Route.validate(), c.Promote.validate())
 }
 
 func fullPaths(key string, paths []string) error {

@@ -21,7 +21,7 @@ func addReviewRoutes(mux *http.ServeMux, e *engine.Engine) {
 		"POST /tasks/{id}/resolve":   serveTask(desk.Resolve),
 		"POST /tasks/{id}/worktree":  serveTask(withoutBody(desk.Worktree)),
 		"GET /candidates":            serve(desk.Candidates),
-		"POST /clean":                serve(desk.Clean),
+		"POST /clean":                serve(copies{e.Store, e.Home}.inClean(desk.Clean)),
 		"POST /tasks/{id}/shown":     serveTask(desk.Shown),
 		"POST /tasks/{id}/accept":    onlyUser(e, serveTask(desk.Accept)),
 		"POST /tasks/{id}/published": onlyUser(e, serveTask(desk.Published)),

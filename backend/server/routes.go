@@ -17,7 +17,7 @@ import (
 const maxBody = 6*api.MaxTextBytes + 2*api.MaxPictureBytes
 
 func newRoutes(e *engine.Engine) *http.ServeMux {
-	mux := http.NewServeMux()
+	mux, saved := http.NewServeMux(), copies{e.Store, e.Home}
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /status":            serve(e.Status),
 		"GET /overview":          serve(e.Overview),
@@ -30,7 +30,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),
 		"GET /listing":           serveListing(e),
-		"GET /runs/{id}":         serveRun(withoutBody(e.Detail)),
+		"GET /runs/{id}":         serveRun(withoutBody(saved.inDetail(e.Detail))),
 		"GET /runs/{id}/events":  serveEvents(e),
 		"POST /runs/{id}/cancel": serveRun(withoutBody(e.Cancel)),
 		"POST /runs/{id}/hurry":  serveRun(withoutBody(e.Hurry)),
@@ -39,6 +39,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 	} {
 		mux.Handle(pattern, handler)
 	}
+	addUndoRoutes(mux, saved)
 	addTaskRoutes(mux, e)
 	addReviewRoutes(mux, e)
 	addIntakeRoutes(mux, e)

@@ -69,6 +69,7 @@ func Run(ctx context.Context, home config.Home, programs *engine.Programs) error
 		return err
 	}
 	go keepReviewPages(ctx, s.engine)
+	go copies{db, home}.expireDaily(ctx)
 	go s.watchSockets(ctx, unreachable)
 
 	// If the folder is deleted, whatever appears in its place is another engine's.

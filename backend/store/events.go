@@ -83,3 +83,8 @@ func (r Reader) HasNote(ctx context.Context, id api.RunID, text string) (bool, e
 func (r Reader) OutputRecorded(ctx context.Context, id api.RunID, stream api.EventKind) (int64, error) {
 	return get[int64](ctx, r, `SELECT coalesce(max(start + size), 0) FROM events WHERE run = ? AND kind = ?`, id, stream)
 }
+
+// ForgetOutput deletes the events that point into a command's output files.
+func (tx *Tx) ForgetOutput(ctx context.Context, id api.RunID) error {
+	return tx.exec(ctx, `DELETE FROM events WHERE run = ? AND kind IN (?, ?)`, id, api.StdoutEvent, api.StderrEvent)
+}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/git"
@@ -28,13 +26,14 @@ func (a *attempt) runAsk(ctx context.Context) ending {
 	if err != nil {
 		return failure(err)
 	}
-	var saving errgroup.Group
-	if req.Ready = saving.Wait; req.Access == agentkit.WriteAccess {
-		saving.Go(func() error { return a.saveFiles(ctx) })
+	if req.Ready = func() error { return nil }; req.Access == agentkit.WriteAccess && a.run.Turn.V == nil {
+		if err := a.protect(ctx, setup, &req); err != nil {
+			return failure(err)
+		}
 	}
 	result, err := a.takeTurn(ctx, setup, req)
-	_ = saving.Wait() // a turn that began has reported its error
-	a.recordChanges(ctx)
+	_ = req.Ready() // a turn that began has reported its error
+	a.recordChanges(ctx, setup.config)
 	if err != nil {
 		return failure(err)
 	}

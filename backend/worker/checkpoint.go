@@ -2,79 +2,111 @@ package worker
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
-	"os"
-	"path/filepath"
+	"log/slog"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
+	"eki/agentkit"
 	"eki/backend/api"
+	"eki/backend/config"
+	"eki/backend/environ"
+	"eki/backend/proc"
+	"eki/backend/snapshot"
 	"eki/backend/store"
-	"eki/backend/worktree"
 )
 
-// snapshot saves the checkout's files the first time that the request is worked on, and returns that ever after.
-func (a *attempt) snapshot(ctx context.Context) (*worktree.Snapshot, error) {
-	first := a.run.ID
-	if len(a.request.Earlier) > 0 {
-		first = a.request.Earlier[0]
-	}
-	if err := os.MkdirAll(a.home.RunDir(first), 0o700); err != nil {
-		return nil, err
-	}
-	return worktree.SaveFiles(ctx, a.run.Dir, first.String(), a.home.RunDir(first), a.request.Env)
+func (a *attempt) copies(settings config.Config) snapshot.Store {
+	return snapshot.Store{Home: a.home, Limits: settings.Undo, Env: a.request.Env}
 }
 
-// saveFiles puts the user's uncommitted work out of an agent's reach.
-func (a *attempt) saveFiles(ctx context.Context) error {
-	if a.run.Checkpoint.V != nil {
-		return a.saveFilesAgain(ctx)
-	}
-	saved, err := a.snapshot(ctx)
+// protect lets a writing agent change only what can be brought back. The files are copied while
+// the agent starts up, and it gets its prompt only once req.Ready has returned.
+func (a *attempt) protect(ctx context.Context, setup agentSetup, req *agentkit.Request) error {
+	copies := a.copies(setup.config)
+	scope, err := copies.ScopeOf(req.Dir, environ.Get(setup.env, "HOME"), req.Sandbox.Hidden)
 	if err != nil {
 		return err
 	}
-	if saved == nil {
-		a.note("this is not a git repository, so no copy of its files is kept")
-		return nil
+	// One name serves every attempt at the request, through hand-offs. It is not just the id, which a new database would use again.
+	checkpoint := api.Checkpoint{}
+	if a.run.Checkpoint.V != nil {
+		checkpoint = *a.run.Checkpoint.V
 	}
-	return a.keepCheckpoint(ctx, saved, worktree.Edits{})
+	if checkpoint.Copy == "" {
+		checkpoint.Copy = fmt.Sprintf("%s-%.8s", a.run.ID, rand.Text())
+	}
+	files, err := copies.Begin(ctx, checkpoint.Copy, scope)
+	if err != nil {
+		return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)
+	}
+	confined := setup.config.Provider[a.run.Provider].Sandboxed()
+	if err := a.confine(req.Sandbox, scope, files.ReadOnly(), confined); err != nil {
+		files.Close()
+		return err
+	}
+	var saving errgroup.Group
+	req.Ready = saving.Wait
+	saving.Go(func() error {
+		summary, err := files.Save(ctx)
+		if files.Close(); err != nil {
+			return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)
+		}
+		proc.KillPoint("saved")
+		if checkpoint.LeftOut = summary.NotSaved; !confined {
+			checkpoint.LeftOut = append(checkpoint.LeftOut, "anything outside "+scope.Root+" (the agent has no sandbox)")
+		}
+		go expire(copies) // it can be cut off anywhere
+		return a.keepCheckpoint(ctx, checkpoint, summary)
+	})
+	return nil
 }
 
-// saveFilesAgain covers what the user has done in the checkout since the last attempt.
-func (a *attempt) saveFilesAgain(ctx context.Context) error {
-	saved, err := worktree.SaveFiles(ctx, a.run.Dir, fmt.Sprintf("%s-%d", a.id.Run, a.id.Number), a.scratch(), a.request.Env)
-	if saved != nil && err == nil {
-		a.note("the files as this attempt found them are in commit %.12s", saved.Commit)
+func expire(copies snapshot.Store) {
+	if err := copies.Expire(); err != nil {
+		slog.Error("expire copies", "error", err)
 	}
-	return err
 }
 
-// recordChanges lists what differs from the saved files. It also runs after a cancel.
-func (a *attempt) recordChanges(ctx context.Context) {
-	if a.run.Checkpoint.V == nil {
+// confine opens the whole scope to the agent, but for what has no copy.
+func (a *attempt) confine(sandbox *agentkit.Sandbox, scope snapshot.Scope, unsaved []string, confined bool) error {
+	if len(unsaved) > 0 && !confined {
+		return fmt.Errorf("%s is too large to save or cannot be read, and %s has no sandbox to keep it from being changed; "+
+			"move it away, turn the sandbox on, or raise the limits under [undo] in config.toml, then `eki retry %s`", unsaved[0], a.run.Provider, a.run.ID)
+	}
+	for _, path := range unsaved {
+		a.note("%s is too large to save or cannot be read, so it is read-only for this run", path)
+	}
+	if sandbox.Workspace, sandbox.ReadOnly = scope.Root, slices.Concat(sandbox.ReadOnly, unsaved); scope.OuterDir != "" {
+		sandbox.ReadOnly = append(sandbox.ReadOnly, scope.OuterDir)
+	}
+	return nil
+}
+
+// recordChanges lists what the turn changed. It also runs after a cancel, and for a worker that died.
+func (a *attempt) recordChanges(ctx context.Context, settings config.Config) {
+	checkpoint := a.run.Checkpoint.V
+	if checkpoint == nil || checkpoint.Copy == "" || checkpoint.Complete {
 		return
 	}
 	ctx = context.WithoutCancel(ctx)
-	var edits worktree.Edits
-	saved, err := a.snapshot(ctx)
-	if saved != nil && err == nil {
-		if edits, err = saved.Edits(ctx); err == nil {
-			err = a.keepCheckpoint(ctx, saved, edits)
-		}
+	copies := a.copies(settings)
+	summary, err := copies.Finish(ctx, checkpoint.Copy)
+	if err == nil {
+		err = a.keepCheckpoint(ctx, *checkpoint, summary)
 	}
 	if err != nil {
-		a.note("could not list what changed: %v", err)
+		a.note("could not list what changed: %v; `eki diff %s` tries again", err, a.run.ID)
 	}
 }
 
-func (a *attempt) keepCheckpoint(ctx context.Context, saved *worktree.Snapshot, edits worktree.Edits) error {
-	checkpoint := &api.Checkpoint{Ref: saved.Ref, Commit: saved.Commit, LeftOut: saved.Skipped, Changes: edits.Files, Recovery: edits.Restore}
-	if _, err := os.Stat(filepath.Join(saved.Root, ".gitmodules")); err == nil {
-		checkpoint.LeftOut = append(slices.Clone(saved.Skipped), "whatever is inside submodules")
-	}
-	a.run.Checkpoint.V = checkpoint
+func (a *attempt) keepCheckpoint(ctx context.Context, checkpoint api.Checkpoint, summary snapshot.Summary) error {
+	checkpoint.Root, checkpoint.Changes, checkpoint.Complete = summary.Root, summary.Changes, summary.Finished
+	a.run.Checkpoint.V = &checkpoint
 	return a.update(ctx, func(_ context.Context, _ *store.Tx, run *store.Run) error {
-		run.Checkpoint.V = checkpoint
+		run.Checkpoint.V = &checkpoint
 		return nil
 	})
 }

@@ -79,12 +79,15 @@ func (a *attempt) salvageTurn(ctx context.Context) error {
 		return err
 	}
 	os.RemoveAll(a.guardDir())
-	a.recordChanges(ctx)
+	settings, err := config.Load(a.home)
+	if err != nil {
+		settings = config.Default() // a broken one costs only the user's prices and limits
+	}
+	a.recordChanges(ctx, settings)
 	program, ok := provider.Remains(a.run.Target.V)
 	if !ok {
 		return nil
 	}
-	settings, _ := config.Load(a.home) // a broken one costs only the user's prices
 	watch := a.watchTurn(settings, func() {})
 	watch.sharesDay = a.run.Target.V.Ceiling > 0
 	stored := a.run.Recorded

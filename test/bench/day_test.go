@@ -30,6 +30,9 @@ eki follow RUN
 page run/RUN
 eki status
 eki route hello
+ask
+eki diff RUN
+eki undo RUN --yes
 eki engine start
 notes
 eki stage DAY-notes.md --auto --to claude
@@ -91,6 +94,12 @@ func (u *user) do(round int, step string) {
 	case "page":
 		fetchPage(u.Rig, u.board+rest)
 		u.stop("page/"+strings.TrimSpace(step[len(kind):]), began)
+	case "ask":
+		u.paused.Store(true)
+		u.Model.SetScript(u.Model.Directives)
+		u.last = u.Must("ask", "-d", "--to", "claude", "fix main.go model: run echo new >main.go")
+		u.Must("wait", u.last)
+		u.paused.Store(false)
 	case "notes":
 		u.Write(plan+"-notes.md", "We want it.\n")
 		u.Model.SetScript(func(scripted.Turn) scripted.Reply {

@@ -67,7 +67,7 @@ func TestASubmoduleThatLagsAfterARestackIsNoHandFix(t *testing.T) {
 	}
 }
 
-func TestCleanFreesOnlyAgentsOldLogs(t *testing.T) {
+func TestCleanFreesOnlyOldLogsAndOutput(t *testing.T) {
 	s := stack.New(t, stack.Task{Name: "a"}, stack.Task{Name: "b"})
 	s.Says(0, "discard a-01")
 	over, waiting := s.EkiHome.AttemptDir(1, 1)+"/stdout", s.EkiHome.AttemptDir(2, 1)+"/stdout"
@@ -75,9 +75,9 @@ func TestCleanFreesOnlyAgentsOldLogs(t *testing.T) {
 	s.Write(waiting, "raw")
 	s.Must("run", "--", "echo", "only here")
 	s.Says(0, "clean --yes")
-	s.Equal(s.Read(over), "raw")
+	s.Equal(s.Read(over)+s.Must("follow", "3"), "rawonly here")
 	s.Says(0, "clean --yes --days 0", "raw logs")
-	s.Equal(s.Read(over)+s.Read(waiting)+s.Must("follow", "3"), "rawonly here")
+	s.Equal(s.Read(over)+s.Read(waiting)+s.Must("follow", "3"), "raw")
 }
 
 func TestCleanSavesCommitsThatOnlyTheWorktreeRemembers(t *testing.T) {

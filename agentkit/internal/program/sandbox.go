@@ -57,3 +57,11 @@ func WritableFolders(sandbox *agentkit.Sandbox) []string {
 	}
 	return folders
 }
+
+// WiderWorkspace has the request's workspace, if that is more than its working folder.
+func WiderWorkspace(req agentkit.Request) []string {
+	if req.Sandbox.Workspace == "" || req.Sandbox.Workspace == req.Dir {
+		return nil
+	}
+	return []string{req.Sandbox.Workspace}
+}

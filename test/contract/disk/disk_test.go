@@ -83,3 +83,21 @@ func TestACheckThatFailsOnAFullDiskDoesNotCostTheAgentsWork(t *testing.T) {
 		t.Errorf("after %d calls to the model: %+v", len(r.Model.Turns()), task)
 	}
 }
+
+func TestAnAskWhoseCopyFindsNoRoomIsNotBegun(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.SmallDisk("16m")
+	r.UseClaude(rig.Unconfined)
+	r.Sh("echo mine >a; head -c 20000000 /dev/urandom >large")
+	got := r.Eki("ask", "fix main.go model: run rm a; head -c 20000000 /dev/urandom >made")
+	if left := r.Sh(`find "$EKI_HOME/copies" -type f -size +0`); !strings.Contains(got.Stderr, "no room") || left != "" || len(r.Model.Turns()) > 0 {
+		t.Fatalf("got %+v, and these were left: %s", got, left)
+	}
+
+	// What the agent makes finds no room either, and is listed all the same.
+	r.Sh("rm large; eki retry 1; eki wait 1")
+	if got := r.Eki("undo", "1", "--yes"); r.Read("a") != "mine\n" || !strings.Contains(got.Stdout, "made: no copy can be kept") {
+		t.Errorf("got %+v", got)
+	}
+}
