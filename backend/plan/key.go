@@ -31,6 +31,7 @@ var (
 	timestamp = pattern(`(?i)^[(\[](?:\d{4}-\d\d-\d\d[^)\]]{0,24}|yyyy[^)\]]{0,24}|pending|tbd|in progress)[)\]][\s:–—-]*`)
 	// 第一阶段, 1단계, 2. Schritt and 阶段一, in which the number comes first or is not in digits.
 	numberFirst = pattern(`^(?:第 ?(\d+|` + numeral + `) ?(` + stepWord + `|\p{Han}|\p{Katakana}+)|(\d+)(\p{Hangul}{2,3})|(\d+)[.ªº] ?((?i:{phase}))(?::| [-–—])|(\p{Han}{2,3}|)??(` + numeral + `)(?:[:、. ]|$))[:、.]? *`)
+	doing       = pattern(`^(?:implement|implemented|finish|{done}) `) // as in "Implement milestone 2"
 	digits      = pattern(`\d{1,9}`)
 )
 
@@ -105,7 +106,7 @@ func cutName(text string, isHeading bool) name {
 func countedName(text string) name {
 	return cutWith(text, func(text string) name {
 		if m := anyKey().FindStringSubmatch(text); m != nil {
-			return name{strings.ToLower(m[1]), m[2] + m[3], text[len(m[0]):]}
+			return name{doing().ReplaceAllString(strings.ToLower(m[1]), ""), m[2] + m[3], text[len(m[0]):]}
 		}
 		return name{title: text}
 	})
@@ -267,7 +268,7 @@ func sameKey(key string) string {
 	key = strings.ToLower(key)
 	for i := range len(key) {
 		leadingZero := key[i] == '0' && i+1 < len(key) && isDigit(key[i+1]) && (len(same) == 0 || !isDigit(same[len(same)-1]))
-		afterLetter := key[i] == '-' && i > 0 && !isDigit(key[i-1])
+		afterLetter := (key[i] == '-' || key[i] == '_') && i > 0 && !isDigit(key[i-1])
 		if !leadingZero && !afterLetter {
 			same = append(same, key[i])
 		}

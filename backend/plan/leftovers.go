@@ -68,8 +68,12 @@ func (o *outline) listLeftovers(c cut, s shared, strays []*node) {
 			o.skip(c.place(line), tidyTitle(strings.TrimLeft(c.lines[line], "# ")), "inside a code fence or comment")
 		}
 	}
-	if c.format == Headings && !slices.ContainsFunc(c.units, func(n *node) bool { return n.parent != c.units[0].parent || len(countOf(n)) == 0 }) && rises(c.units) < len(c.units)-1 {
-		o.doubt(c.place(c.units[0].start), "the numbers of these headings do not count up, and the order of the file was kept; after: lines state another, and `--level plan` makes one task of them all")
+	differs := func(of func(*node) any) bool {
+		return slices.ContainsFunc(c.units, func(n *node) bool { return of(n) != of(c.units[0]) })
+	}
+	isMixed := differs(func(n *node) any { return fold(n.name().word) })
+	if c.format == Headings && len(countOf(c.units[0])) > 0 && (isMixed || !differs(func(n *node) any { return n.parent }) && rises(c.units) < len(c.units)-1) {
+		o.doubt(c.place(c.units[0].start), "these headings do not count up as one run, and the order of the file was kept; after: lines state another, and `--level plan` makes one task of them all")
 	}
 	if only := c.units[0]; len(c.units) == 1 && c.format == Headings && o.entries[0].WhyNot == "" && len(only.work(isBox))+len(only.work(isNumbered)) > 1 {
 		o.doubt(c.place(only.start), "all that is under this heading was taken for one task; `--level item` makes a task of each box or step in it")

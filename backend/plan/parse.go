@@ -54,7 +54,7 @@ func read(source Source, level Level, stored []string) (*outline, error) {
 // readers are the ways to cut a Markdown file into tasks. The more deliberate a sign is, the earlier it is tried.
 var readers = [...]func(*page) cut{
 	cursorTodos, ownWithOrder, bmadStory, execPlan, insideTaskHeading, taskHeadings, specKit, ownFormat, openSpecFolder,
-	orderedTable, insidePhase, phaseHeadings, countedHeadings, parentBoxes, openSpec, kiro, boldHeadings, numberedHeadings, taskTable, checklist,
+	orderedTable, insidePhase, phaseHeadings, countedHeadings, parentBoxes, openSpec, kiro, boldHeadings, phaseItems, numberedHeadings, taskTable, checklist,
 	anyTable, listedSteps, taskFile, anyOwnFormat, anyPhases,
 }
 

@@ -105,21 +105,33 @@ func fileEntry(o *outline, d *document) *entry {
 	return e
 }
 
-// detailsBeside finds, for an entry of a tasks.md, the file beside it that the entry links to or shares an id with.
-func detailsBeside(files []File) func(key, linked string) string {
+// addFiles gives the entries of a tasks.md the numbered files beside it: their text, their status and their dependencies.
+func (o *outline) addFiles(units []*unit, files []File) {
 	named := map[string]File{}
 	for _, file := range files {
-		named[file.Name] = file
-		if key := cutFileName(file.Name).key; key != "" {
-			named[sameKey(strings.TrimSuffix(key, ".0"))] = file
-		}
+		named[file.Name], named[sameKey(strings.TrimSuffix(cutFileName(file.Name).key, ".0"))] = file, file
 	}
-	return func(key, linked string) string {
-		file, isLinked := named[linked]
-		if !isLinked {
-			file = named[sameKey(strings.TrimSuffix(key, ".0"))]
+	delete(named, "")
+	for i, e := range o.entries {
+		link := linkIn(units[i].node.text)
+		if r := units[i].node.row; r != nil {
+			link = r.link
 		}
-		text, _ := decode(file.Name, file.Data) // the entry still says what to do
-		return strings.TrimRight("\n\n"+text, " \n")
+		file, found := named[link]
+		if !found {
+			file, found = named[sameKey(strings.TrimSuffix(e.Key, ".0"))]
+		}
+		if !found {
+			continue
+		}
+		d, err := readDocument(file.Name, file.Data)
+		if err != nil {
+			o.note(e.At, "its file was left out: %v", err)
+			continue
+		}
+		d.readMatter(o)
+		own := fileEntry(o, d)
+		e.Done, e.WhyNot, e.Check, e.MustNot = e.Done+"\n\n"+own.Done, cmp.Or(e.WhyNot, own.WhyNot), cmp.Or(own.Check, e.Check), cmp.Or(own.MustNot, e.MustNot)
+		e.aliases, e.after = append(e.aliases, own.aliases...), append(e.after, own.after...)
 	}
 }

@@ -119,11 +119,14 @@ func rises(run []*node) (count int) {
 
 func countOf(n *node) []int { return numbersIn(cmp.Or(n.name().key, n.counted().key)) }
 
-// boldHeadings reads the document again, taking bold lines such as "**2. Title**" for headings.
+var loneStage = pattern(`(?i)^{phase} ?\d{1,3} ?[:：.–—-].{0,80}[^.…]$`)
+
+// boldHeadings reads the document again, taking bold lines such as "**2. Title**", and lone ones such as "Phase 2: Title", for headings.
 func boldHeadings(p *page) cut {
 	meant := slices.Clone(p.lines)
 	for i, line := range meant {
-		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") {
+		isAlone := len(p.boxes) > 0 && (i == 0 || isBlank(meant[i-1])) && loneStage().MatchString(clip(line, 200))
+		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") && !isAlone {
 			continue
 		}
 		switch n := (&node{level: 2, text: strings.TrimSpace(line)}); {

@@ -29,6 +29,12 @@ func parentBoxes(p *page) cut {
 	return p.cut(Steps, Items, p.boxes).when(mostly(p.boxes, func(key string) bool { return strings.HasSuffix(key, ".0") }))
 }
 
+// phaseItems reads entries such as "- Phase 1", each with its boxes inside.
+func phaseItems(p *page) cut {
+	items := p.root.work(func(n *node) bool { return isListed(n) && !isBox(n) && n.name().word != "" && len(n.work(isBox)) > 0 })
+	return p.cut(Steps, Items, items).when(len(items) > 1 && 2*len(workIn(items, isBox)) > len(p.boxes))
+}
+
 // bmadStory reads the steps of one story: what stands under "Tasks / Subtasks", and what its review asked for.
 func bmadStory(p *page) cut {
 	sections := p.root.outermost(func(n *node) bool { return n.isHeading() && opensWith(n.name().title, storyHeading) != "" })
@@ -66,7 +72,9 @@ func execPlan(p *page) cut {
 		return c
 	}
 	// A milestone that was added later often stands out of place.
-	c.units = slices.SortedStableFunc(slices.Values(runIn(p.root)), func(a, b *node) int { return slices.Compare(countOf(a), countOf(b)) })
+	run := runIn(p.root)
+	run = slices.DeleteFunc(slices.Clone(run), func(n *node) bool { return n.name().word != run[0].name().word })
+	c.units = slices.SortedStableFunc(slices.Values(run), func(a, b *node) int { return slices.Compare(countOf(a), countOf(b)) })
 	open := map[string]bool{}
 	for _, milestone := range c.units {
 		open[c.nameOf(milestone).id()] = true

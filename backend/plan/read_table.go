@@ -124,8 +124,11 @@ type columns struct {
 func readColumns(header []string, within *node) columns {
 	const most = 64
 	c := columns{header: header[:min(len(header), most)]}
+	isUnderTasks := false
 	for n := range within.lineage() {
-		c.isSure = c.isSure || n.isTitled(tasksHeading, todoHeading)
+		if isUnderTasks = n.isTitled(tasksHeading, todoHeading); isUnderTasks || isNumbered(n) && !means(n.name().word, phaseWord) {
+			break // a table inside a task is about something else
+		}
 	}
 	for _, name := range c.header {
 		kind := senseOf(name, dependsLabel, afterLabel, statusLabel, doneMark, checkLabel, idLabel, idColumn, titleLabel, titleColumn, detailColumn, taskWord, phaseWord).meaning
@@ -143,7 +146,7 @@ func readColumns(header []string, within *node) columns {
 		}
 		c.kinds, c.isSure = append(c.kinds, kind), c.isSure || means(subject, taskWord)
 	}
-	c.isSure = c.isSure || c.has(dependsLabel) && c.has(idLabel, phaseWord)
+	c.isSure = c.isSure || c.has(dependsLabel) && c.has(idLabel, phaseWord) || isUnderTasks && c.has(idLabel, statusLabel, doneMark, dependsLabel)
 	return c
 }
 
@@ -169,7 +172,12 @@ func (c columns) read(cells []string, at Place) *row {
 		if kind != dependsLabel {
 			r.link = cmp.Or(r.link, linkIn(cell))
 		}
+		if b, words := cutBox(text); i == 0 && !c.has(statusLabel, doneMark) && (b.state != 0 && words == "" || strings.Trim(text, "✅✔☑✓\ufe0f") == "" && text != "") {
+			kind = doneMark
+		}
 		switch kind {
+		case "":
+			found[kind] = cmp.Or(found[kind], name{title: text})
 		case dependsLabel:
 			r.after = append(r.after, reference{Place: at, text: text, tentative: true, isComplete: len(text) < 2 || isIDList(text)})
 			continue
@@ -201,7 +209,7 @@ func (c columns) read(cells []string, at Place) *row {
 	if r.key == "" && !c.has(taskWord, idLabel) && found[phaseWord].key != "" {
 		r.name = found[phaseWord]
 	}
-	r.title, r.done = cmp.Or(named.title, r.title, found[phaseWord].title), strings.Join(details, "\n")
+	r.title, r.done = cmp.Or(named.title, r.title, found[phaseWord].title, found[""].title), strings.Join(details, "\n")
 	if r.name == (name{}) || filled < 2 && len(c.kinds) > 2 && (r.title == "" || r.key == "" && c.has(idLabel) || strings.HasPrefix(cells[0], "**")) || r.key == "" && c.has(idLabel) && fold(r.title) == "total" {
 		return nil
 	}

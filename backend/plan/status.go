@@ -21,8 +21,8 @@ const (
 func isFinished(why string) bool { return why == isDone || why == isInReview }
 
 var (
-	statusMark = pattern(`(?i)[(\[（【][✅✔ ]*([\pL ]{1,16})[)\]）】]|^({optional}|{manual}) ?[:：]|[-–—] ({done})$`)
-	lastTick   = pattern(`(?i)(\pL*|\p{So}\x{FE0F}?)[\s*(（—–-]*[✅✔☑]\x{FE0F}?[\s*(（]*({done})?[*)）]*$`)
+	statusMark = pattern(`(?i)[(\[（【][✅✔ ]*([\pL ]{1,16})(?:[ ,:–—-]+\d{4}[\d./ -]*)?[)\]）】]|^({optional}|{manual}) ?[:：]|[-–—] ({done})$`)
+	lastTick   = pattern(`(?i)(\pL*|\p{So}\x{FE0F}?)[\s*(（—–-]*[✅✔☑✓]\x{FE0F}?[\s*(（]*({done})?(?:[ (–—-]*\d{4}[\d./ -]*)?[*)）]*$`)
 )
 
 func reasonOf(m meaning) string {
@@ -68,7 +68,7 @@ func (n *node) marked(format Format) string {
 	case n.box.state == '-' && format != Kiro, // Kiro's mark for work in progress
 		strings.HasPrefix(n.text, "~~") && strings.HasSuffix(n.text, "~~"):
 		return isCancelled
-	case n.isHeading() && isTicked(n):
+	case n.isHeading() && (isTicked(n) || strings.HasSuffix(n.text, " [x]") && n.name().word != ""):
 		return isDone
 	}
 	title := n.name().title
@@ -86,7 +86,7 @@ func (n *node) marked(format Format) string {
 // isTicked tells "Add the table ✅", which is done, from a title such as "Show a ✅" or "Ship it 🎉 ✅".
 // Nor does a tick at the end outweigh boxes of which none is ticked.
 func isTicked(n *node) bool {
-	const ticks = "✅✔☑"
+	const ticks = "✅✔☑✓"
 	if !strings.ContainsAny(n.text, ticks) {
 		return false
 	}
@@ -104,7 +104,8 @@ func isTicked(n *node) bool {
 
 // inherited is the reason that a heading or item gives for not running anything under it.
 func (n *node) inherited(format Format) string {
-	if why := reasonOf(senseOf(n.name().title, doneMark, optionalMark, manualMark, manualHeading).meaning); why != "" && n.isHeading() {
+	title, _, _ := strings.Cut(narrow(n.name().title), "(")
+	if why := reasonOf(senseOf(title, doneMark, optionalMark, manualMark, manualHeading).meaning); why != "" && n.isHeading() {
 		return why
 	}
 	return n.marked(format)

@@ -32,7 +32,6 @@ func (c cut) outline(start outline) (*outline, error) {
 	}
 	units := c.gather(o)
 	s := o.share(c.document, units)
-	beside := detailsBeside(c.source.Beside)
 	for i, u := range units {
 		e := o.entryOf(u, s)
 		e.follows = c.format == Checklist && i > 0 && isNextStep(units[i-1].node, u.node)
@@ -40,13 +39,14 @@ func (c cut) outline(start outline) (*outline, error) {
 			e.aliases = append(e.aliases, whole)
 		}
 		if r := u.node.row; r != nil {
-			e.Done, e.Check, e.after = r.done+beside(e.Key, r.link), cmp.Or(r.check, e.Check), r.after
-		} else if c.format == Steps {
-			e.Done += beside(e.Key, linkIn(u.node.text))
+			e.Done, e.Check, e.after = r.done, cmp.Or(r.check, e.Check), r.after
 		}
 		if err := o.add(e); err != nil {
 			return nil, err
 		}
+	}
+	if (c.format == Table || c.format == Steps) && c.level == Items {
+		o.addFiles(units, c.source.Beside)
 	}
 	if c.doubt != "" {
 		o.doubt(c.place(c.units[0].start), "%s", c.doubt)
