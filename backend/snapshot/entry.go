@@ -2,11 +2,9 @@ package snapshot
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 )
 
@@ -63,25 +61,6 @@ func (e *entry) sameFile(old *entry) bool {
 func textEntry(path string, mode fs.FileMode, text string) *entry {
 	return &entry{Path: path, Mode: mode, Text: text, Stamp: stamp{Size: int64(len(text))}}
 }
-
-// listing is a scope at one moment, by path.
-type listing map[string]*entry
-
-func (l listing) where(match func(*entry) bool) (entries []*entry) {
-	for _, e := range l {
-		if e != nil && match(e) {
-			entries = append(entries, e)
-		}
-	}
-	return entries
-}
-
-func (l listing) unsaved() []*entry {
-	return slices.SortedFunc(slices.Values(l.where((*entry).lost)), byPath)
-}
-
-func byPath(a, b *entry) int       { return cmp.Compare(a.Path, b.Path) }
-func largestFirst(a, b *entry) int { return cmp.Compare(b.Stamp.Size, a.Stamp.Size) }
 
 // copyTo writes a file's saved bytes.
 func (s Store) copyTo(to io.Writer, e *entry) error {

@@ -6,7 +6,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,8 +15,8 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Below Store.Dir. Files are in gob, which keeps names that are not UTF-8. Those in recordsDir and
-// latestDir begin with the data files that they use; a data file that none of them uses is removed.
+// Below Store.Dir. The files in recordsDir and latestDir are in gob, which keeps names that are not UTF-8.
+// They begin with the data files that they use; a data file that none of them uses is removed.
 const (
 	dataDir    = "data"    // files' bytes and listings, never changed once written
 	recordsDir = "asks"    // a record for each ask
@@ -81,7 +80,7 @@ func (s Store) write(name string, r record) error {
 	for _, c := range slices.Concat(r.Changes, r.Undone) {
 		entries = append(entries, c.Before, c.After)
 	}
-	if err := writeFile(s.path(recordsDir, name), append(dataOf(entries), r.Before.Uses...), r); err != nil {
+	if err := writeFile(s.path(recordsDir, name), append(dataOf(slices.Values(entries)), r.Before.Uses...), r); err != nil {
 		return err
 	}
 	return flushDir(s.path(recordsDir))
@@ -116,16 +115,4 @@ func decode(path string, values ...any) error {
 		}
 	}
 	return nil
-}
-
-func writeListing(to io.Writer, entries []*entry) error { return gob.NewEncoder(to).Encode(entries) }
-
-func (s Store) readListing(id int64) (listing, error) {
-	var entries []entry
-	err := decode(s.dataFile(id), &entries)
-	found := make(listing, len(entries))
-	for i := range entries {
-		found[entries[i].Path] = &entries[i]
-	}
-	return found, err
 }

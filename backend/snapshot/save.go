@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -173,11 +175,11 @@ func (s *saver) commit(found listing) (saved, error) {
 		return saved{}, err
 	}
 	defer file.Close()
-	entries := found.where(func(*entry) bool { return true })
-	if err := errors.Join(writeListing(file, entries), flush(file), flushDir(s.path(dataDir))); err != nil {
+	_, err = file.Write(found.encode())
+	if err := errors.Join(err, flush(file), flushDir(s.path(dataDir))); err != nil {
 		return saved{}, err
 	}
-	result := saved{Listing: id, Uses: append(dataOf(entries), id)}
+	result := saved{Listing: id, Uses: append(dataOf(maps.Values(found)), id)}
 	return result, writeFile(s.path(latestDir, s.scope.key()), result.Uses, id)
 }
 
@@ -190,9 +192,9 @@ func flushDir(path string) error {
 	return flush(dir)
 }
 
-func dataOf(entries []*entry) (ids []int64) {
+func dataOf(entries iter.Seq[*entry]) (ids []int64) {
 	seen := map[int64]bool{0: true}
-	for _, e := range entries {
+	for e := range entries {
 		if e != nil && !seen[e.Data] {
 			seen[e.Data], ids = true, append(ids, e.Data)
 		}
