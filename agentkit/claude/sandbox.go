@@ -82,7 +82,7 @@ func list(parts ...[]string) []string { return append([]string{}, slices.Concat(
 
 // openPaths lists what the turn needs below hidden folders.
 func (l *launch) openPaths() []string {
-	return slices.DeleteFunc(append([]string{l.req.Dir}, l.readable...), func(path string) bool {
+	return slices.DeleteFunc(slices.Concat([]string{l.req.Dir}, program.WiderWorkspace(l.req), l.readable), func(path string) bool {
 		return !slices.ContainsFunc(l.req.Sandbox.Hidden, func(hidden string) bool { return program.Within(hidden, path) })
 	})
 }

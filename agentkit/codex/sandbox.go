@@ -58,13 +58,14 @@ func (l *launch) confine(ctx context.Context) error {
 // protected names what Codex keeps read-only in each folder that it is told to write in.
 func protected() []string { return []string{".codex", ".agents", ".aws", ".git"} }
 
-// workspace lists the turn's own folders, and those between them and a read-only path. Codex mounts each one,
+// workspace lists the turn's own folders, and those between them and a read-only or hidden path. Codex mounts each one,
 // which keeps a command from renaming it and so carrying that path out of its protection.
 func (l *launch) workspace() []string {
 	own := append(program.WiderWorkspace(l.req), l.req.Dir)
 	folders := slices.Clone(own)
-	for _, path := range l.req.Sandbox.ReadOnly {
-		closed := slices.ContainsFunc(own, func(folder string) bool {
+	for _, path := range slices.Concat(l.req.Sandbox.ReadOnly, l.req.Sandbox.Hidden) {
+		_, missing := os.Lstat(path)
+		closed := missing != nil || slices.ContainsFunc(own, func(folder string) bool {
 			return slices.ContainsFunc(protected(), func(name string) bool { return program.Within(filepath.Join(folder, name), path) })
 		})
 		for dir := filepath.Dir(path); !closed && program.Within(own[0], dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {

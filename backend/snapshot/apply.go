@@ -95,8 +95,7 @@ func (w writer) expect(path string, listed *entry) error {
 		}
 	case err != nil:
 	case listed.isFile():
-		// Without the time of change, which moves when another link to the file is replaced.
-		if now := stampOf(&stat); now.Size == listed.Stamp.Size && now.Modified == listed.Stamp.Modified && now.Inode == listed.Stamp.Inode {
+		if stampOf(&stat).sameBytes(listed.Stamp) {
 			return nil
 		}
 	case modeOf(&stat).Type() == listed.Mode.Type():

@@ -29,6 +29,12 @@ type stamp struct {
 	Inode                   uint64
 }
 
+// sameBytes overlooks Changed, which a new mode or link moves too.
+func (s stamp) sameBytes(other stamp) bool {
+	other.Changed = s.Changed
+	return s == other
+}
+
 // omission is why an entry has no copy. The values are stored.
 type omission uint8
 
@@ -107,9 +113,7 @@ func (s Store) sameContent(a, b *entry) bool {
 	case !a.isFile():
 		return a.Text == b.Text
 	case a.lost() || b.lost():
-		// Without its time of change, which a new mode or link moves too.
-		return a.Stamp.Size == b.Stamp.Size && a.Stamp.Modified == b.Stamp.Modified && a.Stamp.Inode == b.Stamp.Inode &&
-			(a.Stamp.Changed == b.Stamp.Changed || a.lost() && b.lost())
+		return a.Stamp == b.Stamp || a.lost() && b.lost() && a.Stamp.sameBytes(b.Stamp)
 	case a.Stamp.Size != b.Stamp.Size:
 		return false
 	case a.Data == b.Data && a.Offset == b.Offset:

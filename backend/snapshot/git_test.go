@@ -59,6 +59,14 @@ func TestAGitDirectoryOutsideTheFolder(t *testing.T) {
 	})
 }
 
+func TestAnIndexOfSHA256IsMerged(t *testing.T) {
+	w := newWorld(t, "git init -q --object-format=sha256; touch a b; git add a; git commit -qm start")
+	w.ask(commit)
+	w.sh("git add b")
+	w.expect("left", w.undo().Left, "")
+	w.expect("git says", strings.Fields(w.sh("git log --format=%s; git status --short")), "start; A; b")
+}
+
 func TestWorkInGitSinceTheRunIsKept(t *testing.T) {
 	const mine = "echo mine >mine; git add mine; git commit -qm mine\n"
 	const look = "git log --format=%s; git branch --show-current; git status --short; git stash list --format=%s; git fsck --no-dangling"

@@ -40,7 +40,7 @@ const stashRef = "refs/stash"
 
 // quiet changes are listed as one, and are not worth a word if they cannot be undone.
 func (g gitFacts) quiet() bool {
-	return g.Part == gitObject || g.Part == gitNote || g.Part == gitLog || g.Shared && g.Part != gitRef
+	return g.Part == gitObject || g.Part == gitNote || g.Part == gitLog || g.Shared && g.Part != gitRef && g.Part != gitTable
 }
 
 func partOf(name string, dir bool) gitPart {
@@ -110,6 +110,11 @@ func (f *folder) inGitTerms(ctx context.Context, changes []change, before, after
 		}
 	}
 	slices.Reverse(kept)
+	if slices.ContainsFunc(kept, func(c change) bool { return c.Git.Shared }) { // the tables then hold that work's refs too
+		for i, c := range kept {
+			kept[i].Git.Shared = c.Git.Shared || c.Git.Part == gitTable && c.Git.Whole == ""
+		}
+	}
 	return append(kept, f.neededObjects(needs, before, after)...)
 }
 
@@ -142,10 +147,10 @@ func nameIn(dir, path string) string { return strings.TrimPrefix(path[len(dir):]
 
 func (r repositories) isShared(dir, name string) bool {
 	switch user := r.isOut[dir+"/"+name]; {
-	case strings.HasPrefix(name, "refs/eki/"), strings.HasPrefix(name, "refs/heads/eki/"):
-		return true
 	case user != "":
 		return r.worksElsewhere(user)
+	case strings.HasPrefix(name, "refs/eki/"), strings.HasPrefix(name, "refs/heads/eki/"):
+		return true
 	}
 	return (r.dirs[dir] != dir || name == "HEAD" || name == "index") && r.worksElsewhere(dir)
 }

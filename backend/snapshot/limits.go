@@ -16,8 +16,10 @@ const maxReadOnly = 32
 func (f *folder) survey(ctx context.Context) (listing, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, f.Limits.SaveTime(), f.refusal("cannot be listed within %v", "save_seconds", f.Limits.SaveTime()))
 	defer cancel()
-	for left := (listing{}); ; {
-		found, err := f.walk(ctx, left, f.Limits.SaveFiles)
+	known := listing{}
+	known.addFolders(f.scope, f.scope.name(f.scope.Dir))
+	for range maxReadOnly {
+		found, err := f.walk(ctx, known, f.Limits.SaveFiles)
 		if err != nil {
 			return nil, err
 		}
@@ -25,11 +27,12 @@ func (f *folder) survey(ctx context.Context) (listing, error) {
 			return found, nil
 		}
 		dir := f.heaviestIgnored(ctx, found)
-		if dir == nil || len(left) == maxReadOnly {
+		if dir == nil {
 			return nil, err
 		}
-		dir.Unsaved, left[dir.Path] = tooLarge, dir
+		dir.Unsaved, known[dir.Path] = tooLarge, dir
 	}
+	return nil, f.refusal("holds more than %d files", "save_files", f.Limits.SaveFiles)
 }
 
 func (f *folder) fit(found listing) error {
@@ -86,7 +89,7 @@ func (f *folder) heaviestIgnored(ctx context.Context, found listing) *entry {
 			shares[dir] += share
 		}
 	}
-	heavy := f.ignored(ctx, found.where(func(e *entry) bool { return shares[e.Path] > 0.25 }))
+	heavy := f.ignored(ctx, found.where(func(e *entry) bool { return shares[e.Path] > 0.25 && !within(f.scope.Dir, f.scope.abs(e.Path)) }))
 	if len(heavy) == 0 {
 		return nil
 	}

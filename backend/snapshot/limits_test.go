@@ -31,7 +31,7 @@ func TestWhatDoesNotFitIsReadOnlyOrRefused(t *testing.T) {
 		limit             func(*config.Undo)
 		readOnly, refusal string
 	}{
-		"a huge file":               {"echo a >a; dd if=/dev/null of=huge bs=1 seek=3000000000 status=none", func(*config.Undo) {}, "TOP/work/huge", ""},
+		"a huge file":               {"echo a >a; seq 99999 >huge", func(u *config.Undo) { u.SaveGB = 0.0005 }, "TOP/work/huge", ""},
 		"an ignored folder's files": {repository + many + "echo data >.gitignore", func(u *config.Undo) { u.SaveFiles = 150 }, "TOP/work/data", ""},
 		"an ignored folder's size":  {repository + many + "echo data >.gitignore", func(u *config.Undo) { u.SaveGB = 0.0005 }, "TOP/work/data", ""},
 		"too many files":            {many, func(u *config.Undo) { u.SaveFiles = 150 }, "", "more than 150 files"},
@@ -52,6 +52,22 @@ func TestWhatDoesNotFitIsReadOnlyOrRefused(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheFolderThatIsAskedFromIsSavedWhateverItIsCalled(t *testing.T) {
+	w := newWorld(t, repository+"echo node_modules >.gitignore; mkdir -p node_modules/lib; echo patched >node_modules/lib/a")
+	w.dir += "/node_modules/lib"
+	w.roundTrip("echo x >a", "M node_modules/lib/a")
+}
+
+// Root can read them all the same. For anybody else, what is in a closed folder is seen only by a second undo.
+func TestWhatTheAgentMadeUnreadableComesBack(t *testing.T) {
+	w := newWorld(t, "mkdir d; echo a | tee a d/a >d/b")
+	before := w.state()
+	w.ask("rm d/b; chmod 0 a d")
+	w.undo()
+	w.expect("left", w.undo().Left, "")
+	w.expectState("undone", before)
 }
 
 func TestAnUndoDestroysNothingThatItCannotSave(t *testing.T) {
@@ -86,7 +102,8 @@ func TestOnlyWhatHasChangedIsCopiedAgain(t *testing.T) {
 		must(w.Finish(t.Context(), "1"))
 		return must(w.Clean(time.Time{}, true)).Kept
 	}
-	for used(); must(w.begin("probe")).recent(); {
+	for must(w.begin("probe")).recent() { // until a stamp can be trusted
+		used()
 	}
 	used()
 	data := w.sh("find ../eki/copies/data -size +100k")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,15 @@ func (l listing) where(match func(*entry) bool) (entries []*entry) {
 
 func (l listing) unsaved() []*entry {
 	return slices.SortedFunc(slices.Values(l.where((*entry).lost)), byPath)
+}
+
+// addFolders lists dir and the folders above it, unless they are listed.
+func (l listing) addFolders(scope Scope, dir string) {
+	for ; l[dir] == nil; dir = filepath.Dir(dir) {
+		if l[dir] = (&entry{Path: dir, Mode: fs.ModeDir | 0o755}); scope.isTree(dir) {
+			return
+		}
+	}
 }
 
 func byPath(a, b *entry) int       { return cmp.Compare(a.Path, b.Path) }

@@ -76,6 +76,8 @@ func (p *planner) revert(ctx context.Context, c change) {
 		p.set(c.Path, c.Before)
 	case c.Before.lost():
 		p.left[c.Path] = "it had no copy: " + c.Before.Unsaved.String()
+	case now.isFile() && now.Unsaved == unreadable && c.Before.isFile() && now.Stamp.sameBytes(c.Before.Stamp): // only its mode
+		p.set(c.Path, c.Before)
 	case now.lost() && now.Unsaved != rebuilt && now.Unsaved != special:
 		p.left[c.Path] = "no copy can be kept of it (" + now.Unsaved.String() + "); move or delete it yourself, and undo again"
 	case now.isDir() && now.lost() && p.touchedSince(c):

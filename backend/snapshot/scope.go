@@ -12,6 +12,7 @@ import (
 // Scope is what an ask may change. Its paths are absolute, with links resolved.
 type Scope struct {
 	Root      string
+	Dir       string   // where the agent starts, which is saved whatever it is called
 	GitDir    string   // Root's own, if Root is the top of a checkout
 	CommonDir string   // outside Root for a linked worktree or a submodule
 	OuterDir  string   // the repository of a checkout that is too wide to save
@@ -22,7 +23,7 @@ type Scope struct {
 // the user's home folder, as one of dotfiles does, or if dir is a folder of eki's own inside it.
 func (s Store) ScopeOf(dir, userHome string, hidden []string) (Scope, error) {
 	dir, err := filepath.EvalSymlinks(dir)
-	scope := Scope{Root: dir, Hidden: append([]string{string(s.Home)}, hidden...)}
+	scope := Scope{Root: dir, Dir: dir, Hidden: append([]string{string(s.Home)}, hidden...)}
 	userHome, _ = filepath.EvalSymlinks(userHome)
 	checkout, ok := git.Locate(dir)
 	if ok && !within(userHome, checkout.Root) && within(dir, string(s.Home)) == within(checkout.Root, string(s.Home)) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -79,10 +78,8 @@ func (r record) known() listing {
 				known[c.Path] = e
 			}
 		}
-		for dir := c.Path; !r.Scope.isTree(dir); {
-			if dir = filepath.Dir(dir); known[dir] == nil {
-				known[dir] = &entry{Mode: fs.ModeDir}
-			}
+		if !r.Scope.isTree(c.Path) {
+			known.addFolders(r.Scope, filepath.Dir(c.Path))
 		}
 	}
 	return known

@@ -15,7 +15,7 @@ import (
 // walker lists folders on every core. It follows no link.
 type walker struct {
 	scope  Scope
-	known  listing // its folders are entered or passed over as they were then
+	known  listing // what it has is saved or passed over as it was then
 	hidden map[string]bool
 	limit  int // of entries, past which it stops; 0 is none
 	began  time.Time
@@ -143,6 +143,9 @@ func (w *walker) describe(dir int, name, path string) entry {
 	}
 	if err != nil {
 		e.Unsaved = unreadable
+	}
+	if old := w.known[path]; old.isFile() && old.Unsaved == tooLarge && old.Stamp.Inode == e.Stamp.Inode {
+		e.Unsaved = tooLarge
 	}
 	if w.hidden[path] {
 		e.Unsaved = hidden

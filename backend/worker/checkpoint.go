@@ -30,14 +30,7 @@ func (a *attempt) protect(ctx context.Context, setup agentSetup, req *agentkit.R
 	if err != nil {
 		return err
 	}
-	// One name serves every attempt at the request, through hand-offs. It is not just the id, which a new database would use again.
-	checkpoint := api.Checkpoint{}
-	if a.run.Checkpoint.V != nil {
-		checkpoint = *a.run.Checkpoint.V
-	}
-	if checkpoint.Copy == "" {
-		checkpoint.Copy = fmt.Sprintf("%s-%.8s", a.run.ID, rand.Text())
-	}
+	checkpoint, lost := a.earlierCheckpoint(copies)
 	files, err := copies.Begin(ctx, checkpoint.Copy, scope)
 	if err != nil {
 		return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)
@@ -55,13 +48,29 @@ func (a *attempt) protect(ctx context.Context, setup agentSetup, req *agentkit.R
 			return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)
 		}
 		proc.KillPoint("saved")
-		if checkpoint.LeftOut = summary.NotSaved; !confined {
+		if checkpoint.LeftOut = slices.Concat(lost, summary.NotSaved); !confined {
 			checkpoint.LeftOut = append(checkpoint.LeftOut, "anything outside "+scope.Root+" (the agent has no sandbox)")
 		}
 		go expire(copies) // it can be cut off anywhere
 		return a.keepCheckpoint(ctx, checkpoint, summary)
 	})
 	return nil
+}
+
+// earlierCheckpoint is the one that serves every attempt at the request, through hand-offs.
+// lost is a line for its LeftOut, if its record no longer covers them all.
+func (a *attempt) earlierCheckpoint(copies snapshot.Store) (checkpoint api.Checkpoint, lost []string) {
+	const line = "the files as its first attempt found them (eki has no copy any more)"
+	if a.run.Checkpoint.V != nil {
+		checkpoint = *a.run.Checkpoint.V
+		if _, err := copies.Summary(checkpoint.Copy); err != nil || slices.Contains(checkpoint.LeftOut, line) {
+			lost = []string{line}
+		}
+	}
+	if checkpoint.Copy == "" { // not the id alone, which a new database would use again
+		checkpoint.Copy = fmt.Sprintf("%s-%.8s", a.run.ID, rand.Text())
+	}
+	return checkpoint, lost
 }
 
 func expire(copies snapshot.Store) {

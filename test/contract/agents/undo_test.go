@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"eki/backend/config"
 	"eki/test/rig"
 )
 
@@ -59,6 +60,18 @@ func TestAnAskFromASubfolderChangesTheRepositoryButNotWhatHasNoCopy(t *testing.T
 		r.Must("undo", "1", "--yes")
 		if got := r.Sh("git fsck --no-dangling; git log --format=%s; git status --short; ls -A . data data/raw | xargs"); got != "a\nlarge\nstart\n.: .git .gitignore data sub top data: raw data/raw: big" {
 			t.Errorf("after the undo:\n%s", got)
+		}
+	})
+}
+
+func TestEkisFolderInsideTheRepositoryIsOutOfReach(t *testing.T) {
+	eachAgent(t, func(t *testing.T, r *rig.Rig, agent string) {
+		r.Sh("mkdir tools; mv ~/.eki tools/eki; echo mine >a")
+		r.EkiHome = config.Home(r.Dir + "/tools/eki")
+		r.Write("../try.sh", "rm -rf a tools/eki/copies moved/eki/copies; mv tools moved")
+		r.Must("ask", "--to", agent, "fix main.go model: run sh ../try.sh model: run sh ../try.sh")
+		if r.Must("undo", "1", "--yes"); r.Sh("ls; cat a") != "a\ntools\nmine" {
+			t.Error(r.Must("show", "1"))
 		}
 	})
 }
