@@ -1,6 +1,8 @@
 PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS = -s -w -X eki/backend/api.Version=$(VERSION)
+# The revisions that `make bench` measures beside this one: by default, the last release.
+AGAINST ?= 318b437
 PROGRAMS = ./app/cmd/eki-worker ./app/cmd/eki-engine ./app/cmd/eki
 export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
@@ -42,7 +44,7 @@ lint:
 
 bench:
 	test/tools/install pueue
-	go test -count=1 -tags bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 1h ./test/bench
+	go test -count=1 -tags bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 2h ./test/bench -against '$(AGAINST)' $(BENCHFLAGS)
 	go test -count=1 -tags contract -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/contract/menu ./test/contract/pages -p 1
 	go test -count=1 -run '^$$' -bench '$(or $(BENCH),Decision)' ./backend/route
 

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,11 +24,13 @@ func pause() {
 	time.Sleep(20 * time.Millisecond)
 }
 
-// rest is long enough for an engine to send away its standby worker and give back its memory.
+// rest is long enough for an engine to give back its memory.
 func rest() { time.Sleep(4 * time.Second) }
 
-func BenchmarkEnqueueToStart(b *testing.B) {
-	queues := contenders(b)
+func BenchmarkEnqueueToStart(b *testing.B) { inEachShell(b, enqueueToStart) }
+
+func enqueueToStart(b *testing.B, variables int) {
+	queues := contenders(b, variables)
 	toStart := func(q *queue) time.Duration {
 		pause()
 		started, add := q.started(), q.command(q.add, q.marker()...)
@@ -37,32 +40,39 @@ func BenchmarkEnqueueToStart(b *testing.B) {
 	}
 	b.Run("busy", func(b *testing.B) { report(b, queues, interleave(60, queues, toStart)) })
 	b.Run("rested", func(b *testing.B) {
+		turn := 0
 		report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
-			if q.name == "eki" {
+			if turn%len(queues) == 0 {
 				rest()
 			}
+			turn++
 			return toStart(q)
 		}))
 	})
 }
 
 // BenchmarkDrain times 200 jobs from the first enqueue to the last start, each round on fresh daemons.
-func BenchmarkDrain(b *testing.B) {
+func BenchmarkDrain(b *testing.B) { inEachShell(b, drainEach) }
+
+func drainEach(b *testing.B, variables int) {
 	var queues []*queue
 	walls, cpus := map[string][]time.Duration{}, map[string][]time.Duration{}
-	for range 5 {
-		queues = contenders(b)
-		for _, q := range queues {
-			wall, cpu := q.drain(200)
-			walls[q.name], cpus[q.name] = append(walls[q.name], wall), append(cpus[q.name], cpu)
+	for range rounds(5) {
+		queues = contenders(b, variables)
+		for _, i := range rand.Perm(len(queues)) {
+			wall, cpu := queues[i].drain(200)
+			name := queues[i].name
+			walls[name], cpus[name] = append(walls[name], wall), append(cpus[name], cpu)
 		}
 	}
 	var times []time.Duration
 	for _, q := range queues {
 		times = append(times, median(walls[q.name]))
+		if q.daemon != nil {
+			b.ReportMetric(milliseconds(median(cpus[q.name])), q.name+"-cpu-ms")
+		}
 	}
 	report(b, queues, times)
-	b.ReportMetric(float64(median(cpus["eki"]))/float64(median(cpus["pueue"])), "eki-cpu/pueue-cpu")
 }
 
 // drain's processor time is that of the clients, the daemon and all that the daemon started.
@@ -91,25 +101,32 @@ func (q *queue) drain(jobs int) (wall, cpu time.Duration) {
 	return wall, cpu
 }
 
-func BenchmarkHistory(b *testing.B) {
-	queues := contenders(b)
-	enqueue := func(b *testing.B) {
-		report(b, queues, interleave(40, queues, func(q *queue) time.Duration {
-			pause()
-			return q.run(q.add, "true")
-		}))
-	}
-	b.Run("enqueue/fresh", enqueue)
+func BenchmarkFirstEnqueues(b *testing.B) {
+	inEachShell(b, func(b *testing.B, variables int) { enqueue(b, contenders(b, variables)) })
+}
+
+func enqueue(b *testing.B, queues []*queue) {
+	report(b, queues, interleave(40, queues, func(q *queue) time.Duration {
+		pause()
+		return q.run(q.add, "true")
+	}))
+}
+
+// BenchmarkHistory measures with 1,000 jobs finished.
+func BenchmarkHistory(b *testing.B) { inEachShell(b, withHistory) }
+
+func withHistory(b *testing.B, variables int) {
+	queues := contenders(b, variables)
 	for _, q := range queues {
-		q.fill(960)
+		q.fill(1000)
 	}
-	b.Run("list/1000", func(b *testing.B) {
+	b.Run("list", func(b *testing.B) {
 		report(b, queues, interleave(30, queues, func(q *queue) time.Duration {
 			return q.run(q.list)
 		}))
 	})
-	b.Run("enqueue/1000", enqueue)
-	b.Run("idle/1000", func(b *testing.B) { idle(b, queues[:2]) })
+	b.Run("enqueue", func(b *testing.B) { enqueue(b, queues) })
+	b.Run("idle", func(b *testing.B) { idle(b, slices.DeleteFunc(queues, func(q *queue) bool { return q.daemon == nil })) })
 }
 
 func idle(b *testing.B, queues []*queue) {
@@ -125,12 +142,13 @@ func idle(b *testing.B, queues []*queue) {
 		_, wakeUps := scheduled(q.daemon.Process.Pid)
 		b.ReportMetric(float64(wakeUps-before[q.name])/span.Seconds(), q.name+"-wakeups/s")
 		b.ReportMetric(memory(b, q.daemon.Process.Pid, "VmRSS"), q.name+"-MB")
+		b.ReportMetric(memory(b, q.daemon.Process.Pid, "RssAnon"), q.name+"-private-MB")
 	}
 }
 
 // BenchmarkLineToFollower times a line from the job's reading it to the follower's printing it.
 func BenchmarkLineToFollower(b *testing.B) {
-	queues := contenders(b)
+	queues := contenders(b, fullShell)
 	inputs, outputs := map[*queue]*os.File{}, map[*queue]*bufio.Reader{}
 	for _, q := range queues {
 		id := q.Sh(strings.Join(q.add, " ") + " cat fifo >id 2>/dev/null; cat id")

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,12 +31,20 @@ type queue struct {
 	fifo                   string
 }
 
-// eki and pueue both store each job's environment, so its size matters.
-var variables = flag.Int("variables", 40, "how many variables the user's shell has, besides the nine that tests need")
+var peers = flag.Bool("peers", true, "measure pueue and task-spooler too")
 
-func newQueue(b *testing.B, name string) *queue {
+// fullShell is how many variables a user's shell has, besides the nine that tests need.
+const fullShell = 40
+
+// inEachShell measures with a full environment and a bare one: eki and pueue both store each job's, so its size matters.
+func inEachShell(b *testing.B, measure func(b *testing.B, variables int)) {
+	b.Run("full", func(b *testing.B) { measure(b, fullShell) })
+	b.Run("bare", func(b *testing.B) { measure(b, 0) })
+}
+
+func newQueue(b *testing.B, name string, variables int) *queue {
 	q := &queue{Rig: rig.New(b), name: name}
-	for i := range *variables {
+	for i := range variables {
 		q.Env = append(q.Env, fmt.Sprintf("SHELL_VARIABLE_%02d=/opt/homebrew/opt/package-%[1]d/share", i))
 	}
 	q.fifo = q.Path("fifo")
@@ -44,8 +53,12 @@ func newQueue(b *testing.B, name string) *queue {
 }
 
 func startEki(b *testing.B) *queue {
-	q := newQueue(b, "eki")
-	q.Link("eki", rig.Value(b)(rig.Build()))
+	return startBuild(b, "eki", rig.Value(b)(rig.Build()), fullShell)
+}
+
+func startBuild(b *testing.B, name, eki string, variables int) *queue {
+	q := newQueue(b, name, variables)
+	q.Link("eki", eki)
 	q.add, q.list = strings.Fields("eki run -d --"), strings.Fields("eki runs --all")
 	q.follow, q.all = strings.Fields("eki follow"), strings.Fields("eki wait")
 	q.daemon = q.Start("engine")
@@ -53,8 +66,8 @@ func startEki(b *testing.B) *queue {
 	return q
 }
 
-func startPueue(b *testing.B) *queue {
-	q := newQueue(b, "pueue")
+func startPueue(b *testing.B, variables int) *queue {
+	q := newQueue(b, "pueue", variables)
 	client := rig.Value(b)(tools.Path("pueue"))
 	q.Link("pueue", client)
 	q.Link("pueued", filepath.Join(filepath.Dir(client), "pueued"))
@@ -67,19 +80,23 @@ func startPueue(b *testing.B) *queue {
 	return q
 }
 
-func startSpooler(b *testing.B) *queue {
-	q := newQueue(b, "tsp")
+func startSpooler(b *testing.B, variables int) *queue {
+	q := newQueue(b, "tsp", variables)
 	q.Env = append(q.Env, "TS_SOCKET="+q.Path("socket"), "TS_SLOTS=4", "TS_MAXFINISHED=2000")
 	q.add, q.list, q.follow, q.all = []string{"tsp"}, []string{"tsp"}, strings.Fields("tsp -c"), strings.Fields("tsp -w")
 	q.run(q.list)
 	return q
 }
 
-// contenders are eki, pueue and, where it is installed, task-spooler.
-func contenders(b *testing.B) []*queue {
-	all := []*queue{startEki(b), startPueue(b)}
+// contenders are this eki, the others, pueue and, where it is installed, task-spooler.
+func contenders(b *testing.B, variables int) []*queue {
+	all := append([]*queue{startBuild(b, "eki", rig.Value(b)(rig.Build()), variables)}, startOthers(b, variables)...)
+	if !*peers {
+		return all
+	}
+	all = append(all, startPueue(b, variables))
 	if _, err := exec.LookPath("tsp"); err == nil {
-		all = append(all, startSpooler(b))
+		all = append(all, startSpooler(b, variables))
 	}
 	return all
 }
@@ -132,12 +149,21 @@ func median(times []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
+// rounds is a third of the full number under -short.
+func rounds(full int) int {
+	if testing.Short() {
+		return (full + 2) / 3
+	}
+	return full
+}
+
 // interleave measures each subject in turn, round after round, and returns their medians.
-func interleave[Subject any](rounds int, subjects []Subject, measure func(Subject) time.Duration) []time.Duration {
+// The order is new in each round, so that none always follows the same neighbour.
+func interleave[Subject any](full int, subjects []Subject, measure func(Subject) time.Duration) []time.Duration {
 	times := make([][]time.Duration, len(subjects))
-	for range rounds {
-		for i, subject := range subjects {
-			times[i] = append(times[i], measure(subject))
+	for range rounds(full) {
+		for _, i := range rand.Perm(len(subjects)) {
+			times[i] = append(times[i], measure(subjects[i]))
 		}
 	}
 	medians := make([]time.Duration, len(subjects))
