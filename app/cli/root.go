@@ -53,14 +53,7 @@ and keeps the work alive through any crash or restart.`,
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.parsed = true },
 	}
-	// The commands that scripts call in loops do not wait for the others to be built.
-	quick := map[string]func() *cobra.Command{"ask": a.askCommand, "run": a.runCommand, "runs": a.runsCommand}
-	if len(args) > 0 && quick[args[0]] != nil {
-		root.CompletionOptions.DisableDefaultCmd = true
-		root.AddCommand(quick[args[0]]())
-	} else {
-		a.addCommands(root)
-	}
+	a.addCommands(root)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	if err != nil && !a.parsed {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"eki/backend/api"
@@ -38,9 +37,6 @@ type Engine struct {
 	wake    chan struct{}
 	resting *time.Timer
 
-	starting sync.Mutex // held by whoever is filling slots
-	standby  atomic.Pointer[recruit]
-
 	mu      sync.Mutex
 	watched map[api.RunID]bool // threads whose lock somebody else holds
 
@@ -60,7 +56,7 @@ func New(home config.Home, db *store.Store, programs *Programs) *Engine {
 		e.lines.review()
 		e.Changed(store.Change{})
 	}, e.Wake)
-	e.Submitter = &submit.Submitter{Home: home, Store: db, Config: e.Config, Providers: e.Providers, Insert: e.insert}
+	e.Submitter = &submit.Submitter{Home: home, Store: db, Config: e.Config, Providers: e.Providers}
 	db.OnChange = e.Changed
 	e.Submitter.RemoveStraySecrets(context.Background())
 	e.watchLeftLocks()

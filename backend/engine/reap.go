@@ -24,8 +24,8 @@ func (e *Engine) watch(thread api.RunID, own *launch) {
 	e.watched[thread] = true
 	go func() {
 		if own != nil {
-			own.order.Send(own.worker.line, own.lock)
-			defer e.replace(own.worker)
+			own.begin()
+			defer own.able() // collects the process
 		}
 		if err := e.reap(context.Background(), thread, own); err != nil {
 			slog.Error("clear up after a worker", "thread", thread, "error", err)
@@ -69,7 +69,7 @@ func (e *Engine) reap(ctx context.Context, thread api.RunID, own *launch) error 
 	}
 	defer lock.Close()
 	if info, err := lock.Stat(); own != nil && err == nil && info.Size() == 0 {
-		own.worker.able() // this is not the lock with its journal, which has been deleted, so only its exit tells
+		own.able() // this is not the lock with its journal, which has been deleted, so only its exit tells
 	}
 	running, err := e.Store.RunningIn(ctx, thread)
 	if err != nil {
@@ -91,7 +91,7 @@ func (e *Engine) recover(ctx context.Context, run store.Run, lock *os.File, own 
 	if !worker.NeverBegan(lock, run.Worker) {
 		return worker.Salvage(ctx, e.Home, e.Store, run, lock)
 	}
-	able := own == nil || own.worker.able()
+	able := own == nil || own.able()
 	_, err := e.Store.Update(ctx, run.ID, func(run *store.Run) error {
 		run.Requeue()
 		if !able {

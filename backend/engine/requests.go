@@ -8,9 +8,6 @@ import (
 
 // Submit queues a run, or an ask as a task of its own.
 func (e *Engine) Submit(ctx context.Context, sub api.Submission) (api.Receipt, error) {
-	if len(sub.Command) == 0 && !sub.Background {
-		go e.standBy() // it starts up while the request is routed and stored
-	}
 	d, err := e.Submitter.Prepare(ctx, sub)
 	if err != nil {
 		return api.Receipt{}, err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"runtime/debug"
 	"time"
-
-	"eki/backend/proc"
 )
 
 // After this long with no request and no change, the engine gives back the memory that its work needed.
@@ -17,5 +15,4 @@ func (e *Engine) Stir() { e.resting.Reset(restAfter) }
 func (e *Engine) rest() {
 	e.Store.Shrink(context.Background())
 	debug.FreeOSMemory()
-	proc.ReleaseProgram()
 }

@@ -52,8 +52,6 @@ func (p *pass) writer(checkout string) api.RunID {
 // tick starts whatever can start. It does nothing slow. It returns how long
 // until it should run again even if nothing happens: zero when no run waits.
 func (e *Engine) tick(ctx context.Context) (again time.Duration, err error) {
-	e.starting.Lock()
-	defer e.starting.Unlock()
 	p := &pass{}
 	if p.running, err = e.Store.Running(ctx); err != nil {
 		return 0, err

@@ -17,7 +17,7 @@ func Lend(path string, fd int) (offer io.Closer, err error) {
 	go func() {
 		defer listener.Close()
 		if conn, err := listener.AcceptUnix(); err == nil {
-			_ = SendFile(conn, fd) // the borrower reports a failure
+			_, _, _ = conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(fd), nil) // the borrower reports a failure
 			conn.Close()
 		}
 	}()
@@ -32,17 +32,6 @@ func Borrow(path string) (fd int, err error) {
 		return 0, err
 	}
 	defer conn.Close()
-	return ReceiveFile(conn)
-}
-
-// SendFile gives the other end a copy of an open file. A lock on it holds while it is on its way.
-func SendFile(conn *net.UnixConn, fd int) error {
-	_, _, err := conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(fd), nil)
-	return err
-}
-
-// ReceiveFile takes what SendFile sent.
-func ReceiveFile(conn *net.UnixConn) (fd int, err error) {
 	control := make([]byte, syscall.CmsgSpace(4))
 	_, size, _, _, err := conn.ReadMsgUnix(make([]byte, 1), control)
 	if messages, _ := syscall.ParseSocketControlMessage(control[:max(size, 0)]); len(messages) == 1 {

@@ -32,15 +32,7 @@ const (
 func placeholders(columns string) string { return ":" + strings.Join(strings.Fields(columns), " :") }
 
 // Enqueue adds a queued run, and fills in its id.
-func (tx *Tx) Enqueue(ctx context.Context, run *Run, request Request) error {
-	if err := tx.Number(ctx, run); err != nil {
-		return err
-	}
-	return tx.Insert(ctx, run, request)
-}
-
-// Number gives a new run its id and makes it queued, ready for Insert.
-func (tx *Tx) Number(ctx context.Context, run *Run) (err error) {
+func (tx *Tx) Enqueue(ctx context.Context, run *Run, request Request) (err error) {
 	if run.ID, err = tx.nextRunID(ctx); err != nil {
 		return err
 	}
@@ -50,11 +42,6 @@ func (tx *Tx) Number(ctx context.Context, run *Run) (err error) {
 	}
 	run.CreatedAt = time.Now()
 	run.enter(api.Queued)
-	return nil
-}
-
-// Insert stores a run that this transaction has numbered.
-func (tx *Tx) Insert(ctx context.Context, run *Run, request Request) error {
 	const columns = fixedColumns + ", " + changingColumns
 	if err := tx.put(ctx, run, `INSERT INTO runs (`+columns+`) VALUES (`+placeholders(columns)+`)`); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/environ"
+	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
 )
@@ -25,8 +26,6 @@ type Submitter struct {
 	Store     *store.Store
 	Config    *config.Source
 	Providers *provider.Roster
-	// Insert stores a draft's run unless its token has been seen, and returns the id that has the token.
-	Insert func(context.Context, *Draft) (api.RunID, error)
 }
 
 // Draft is a run that is not yet stored. Every step reads the one config and the one list of providers that it holds.
@@ -112,7 +111,14 @@ func (s *Submitter) Enqueue(ctx context.Context, d *Draft) (api.Receipt, error) 
 	receipt := api.Receipt{Withheld: d.Request.Withheld}
 	err := s.WithSecrets(d.Secrets, func(name string) (used bool, err error) {
 		d.Run.Secrets = name
-		receipt.ID, err = s.Insert(ctx, d)
+		err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+			if receipt.ID, err = tx.RunWithToken(ctx, d.Run.Token); err == nil && receipt.ID == 0 {
+				err = tx.Enqueue(ctx, &d.Run, d.Request)
+				receipt.ID = d.Run.ID
+			}
+			return err
+		})
+		proc.KillPoint("inserted")
 		return receipt.ID == d.Run.ID, err
 	})
 	return receipt, err

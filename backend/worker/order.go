@@ -2,19 +2,25 @@ package worker
 
 import (
 	"encoding/json"
-	"net"
 	"os"
+	"syscall"
 
 	"eki/backend/api"
-	"eki/backend/proc"
 	"eki/backend/store"
+)
+
+// The files that a worker is started with, besides the usual three.
+const (
+	OrderFile = 3 // a pipe
+	LockFile  = 4 // its thread's lock
 )
 
 // Order tells a waiting worker which attempt is its own. The engine sends it once the claim is committed.
 type Order struct {
 	Attempt store.Attempt
-	Lock    string // the path of the thread's lock, which travels with the order
-	// All that a plain command needs, so that it starts without the database. Other workers read their run there.
+	Thread  api.RunID
+	// All that a plain command needs, so that it starts without the database, which saves an eighth of a short job.
+	// Other workers read their run there.
 	Command *commandOrder
 }
 
@@ -28,30 +34,24 @@ type commandOrder struct {
 
 // NewOrder is the order for a run that has just been claimed. Only a plain command's request is read.
 func NewOrder(run store.Run, request store.Request) Order {
-	order := Order{Attempt: store.Attempt{Run: run.ID, Number: run.Attempt}}
+	order := Order{Attempt: store.Attempt{Run: run.ID, Number: run.Attempt}, Thread: run.Thread}
 	if run.Type == api.CommandRun {
 		order.Command = &commandOrder{os.Getpid(), run.Dir, run.Secrets, request.Input, run.Strikes, request.Command, request.Env, request.Umask}
 	}
 	return order
 }
 
-// Send hands over the order and the lock, and closes both. If that fails the worker never begins, which its journal shows.
-func (o Order) Send(line *net.UnixConn, lock *os.File) {
-	defer line.Close()
-	defer lock.Close()
-	o.Lock = lock.Name()
-	if proc.SendFile(line, int(lock.Fd())) == nil && json.NewEncoder(line).Encode(o) == nil {
-		// Until the worker hangs up: macOS can spoil a file that is closed while it is on its way.
-		_, _ = line.Read(make([]byte, 1))
-	}
+// Send writes the order and closes the pipe.
+func (o Order) Send(pipe *os.File) {
+	defer pipe.Close()
+	_ = json.NewEncoder(pipe).Encode(o) // a worker without its whole order leaves
 }
 
-// awaitOrder gives no lock if the engine hangs up instead.
-func awaitOrder(line *net.UnixConn) (order Order, lock *os.File) {
-	defer line.Close()
-	fd, err := proc.ReceiveFile(line)
-	if err != nil || json.NewDecoder(line).Decode(&order) != nil {
-		return order, nil
-	}
-	return order, os.NewFile(uintptr(fd), order.Lock)
+// awaitOrder reports false if the engine closes the pipe instead.
+func awaitOrder() (order Order, ok bool) {
+	syscall.CloseOnExec(LockFile)
+	pipe := os.NewFile(OrderFile, "order")
+	defer pipe.Close()
+	err := json.NewDecoder(pipe).Decode(&order)
+	return order, err == nil
 }

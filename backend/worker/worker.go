@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/signal"
 	"slices"
@@ -61,10 +60,9 @@ func interruption(cause string) ending {
 	}
 }
 
-// Work waits on the engine's line for an Order, and runs that one attempt.
-func Work(home config.Home, line *net.UnixConn) error {
+// Work waits for an Order, and runs that one attempt.
+func Work(home config.Home) error {
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	context.AfterFunc(ctx, func() { line.Close() })
 	schema, err := proc.ShareLock(home.SchemaLock())
 	if err != nil {
 		return err
@@ -75,10 +73,11 @@ func Work(home config.Home, line *net.UnixConn) error {
 		return err
 	}
 	db.OnChange = nudger(home)
-	order, lock := awaitOrder(line)
-	if lock == nil {
-		return nil // it is not needed, or the engine died and the next one starts the run
+	order, ok := awaitOrder()
+	if !ok || ctx.Err() != nil {
+		return nil // it has not begun, so an engine starts the run again
 	}
+	lock := os.NewFile(LockFile, home.ThreadLock(order.Thread))
 	a := &attempt{home: home, store: db, id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
 	if err := a.begin(ctx, order); err != nil {
 		return err

@@ -31,14 +31,8 @@ func (d drill) stopAt(point string, args ...string) (client *rig.Process, releas
 	if point != "mid-tool" {
 		d.Write("../go", "")
 	}
-	if point == "spawned" { // a command that need not wait is started before it is stored
-		d.Must("pause")
-	}
 	client = d.Start(args...)
 	switch point {
-	case "spawned":
-		d.Await("run 1 to be queued", func() bool { return d.Eki("show", "1").Code == 0 })
-		d.Must("resume")
 	case "mid-stream":
 		d.AwaitGate("stream")
 		return client, d.Model.Gate("stream").Open

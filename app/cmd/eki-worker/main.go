@@ -9,7 +9,6 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/install"
-	"eki/backend/proc"
 	"eki/backend/serve"
 	"eki/backend/worker"
 )
@@ -34,9 +33,5 @@ func run(args []string) error {
 	if err := install.SameVersion(os.Args[0], api.Version, args[1]); err != nil {
 		return err
 	}
-	line, err := proc.OpenLine(3)
-	if err != nil {
-		return err
-	}
-	return worker.Work(config.Home(os.Getenv("EKI_HOME")), line)
+	return worker.Work(config.Home(os.Getenv("EKI_HOME")))
 }
