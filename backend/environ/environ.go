@@ -72,8 +72,9 @@ func ForTerminal(env []string) []string {
 
 // Variables that eki sets, by which it knows processes again.
 const (
-	RunMarker    = "EKI_RUN"    // on whatever an attempt starts: the run's folder
-	DaemonMarker = "EKI_DAEMON" // on engines and workers: eki's folder
+	RunMarker      = "EKI_RUN"      // on whatever an attempt starts: the run's folder
+	DaemonMarker   = "EKI_DAEMON"   // on engines and workers: eki's folder
+	CheckoutMarker = "EKI_CHECKOUT" // on whatever a check starts: its checkout
 )
 
 // SecretPaths tells the sandbox where the caller's variables have moved credentials to. An agent does not get those variables.

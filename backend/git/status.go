@@ -57,3 +57,8 @@ func (c Config) Last(key string) string {
 	}
 	return ""
 }
+
+// Differences lists the files that differ between two commits.
+func (r Repo) Differences(ctx context.Context, from, to string) ([]string, error) {
+	return r.Records(ctx, "diff-tree", "-r", "-z", "--name-only", from, to)
+}

@@ -2,10 +2,7 @@ package review
 
 import (
 	"context"
-	"io/fs"
-	"iter"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -14,6 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"eki/backend/api"
+	"eki/backend/check"
+	"eki/backend/machine"
 )
 
 // Clean lists the worktrees and raw logs that can go, and those that must stay. It removes those that the
@@ -29,17 +28,21 @@ func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error)
 		return nil, err
 	}
 	found, inUse := make([]api.Litter, len(tasks)), map[api.RunID]bool{}
+	var checking []string
 	var looks errgroup.Group
 	looks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range tasks {
 		over := t.State == api.TaskMerged || t.State == api.TaskDiscarded || t.State == api.TaskPromoted
-		inUse[t.Run] = !over
+		if inUse[t.Run] = !over; t.State.Live() || !over && !how.All {
+			checking = append(checking, check.Folder(d.Home, t.Repo))
+		}
 		if _, err := os.Lstat(d.Home.Worktree(t.ID)); err == nil && !t.State.Live() && (over || how.All) {
 			looks.Go(func() error { found[i] = d.cleanTask(ctx, t, how); return nil })
 		}
 	}
 	_ = looks.Wait() // a failure is in its Kept
 	found = slices.DeleteFunc(found, func(litter api.Litter) bool { return litter.Path == "" })
+	found = append(found, check.Clean(d.Home, checking, how.Remove)...)
 	logs, err := d.cleanLogs(ctx, how, inUse)
 	if logs.Bytes > 0 {
 		found = append(found, logs)
@@ -49,7 +52,7 @@ func (d Desk) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, error)
 
 func (d Desk) cleanTask(ctx context.Context, t api.Task, how api.Cleaning) api.Litter {
 	path := d.Home.Worktree(t.ID)
-	litter := api.Litter{Path: path, What: "worktree of " + t.ID + " (" + string(t.State) + ")", Bytes: measure(path)}
+	litter := api.Litter{Path: path, What: "worktree of " + t.ID + " (" + string(t.State) + ")", Bytes: machine.Size(path)}
 	_, err := d.with(ctx, t.ID, func(it *item) error {
 		return it.cleanWorktree(context.WithoutCancel(ctx), &litter, slices.Contains(how.Remove, path))
 	})
@@ -75,7 +78,7 @@ func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.Run
 		before := logs.Bytes
 		for attempt := 1; attempt <= run.Number; attempt++ {
 			dir := d.Home.AttemptDir(run.Run, attempt)
-			if logs.Bytes += measure(dir); logs.Removed {
+			if logs.Bytes += machine.Size(dir); logs.Removed {
 				if err := os.RemoveAll(dir); err != nil {
 					return logs, err
 				}
@@ -87,25 +90,4 @@ func (d Desk) cleanLogs(ctx context.Context, how api.Cleaning, inUse map[api.Run
 	}
 	logs.What = "agents' raw logs, of runs over " + strconv.Itoa(how.Days) + " days old: " + strconv.Itoa(count)
 	return logs, nil
-}
-
-func measure(root string) (bytes int64) {
-	for file := range filesUnder(root) {
-		bytes += file.Size()
-	}
-	return bytes
-}
-
-// filesUnder passes over what cannot be read.
-func filesUnder(root string) iter.Seq[fs.FileInfo] {
-	return func(yield func(fs.FileInfo) bool) {
-		_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, unread error) error {
-			if unread == nil && !entry.IsDir() {
-				if info, err := entry.Info(); err == nil && !yield(info) {
-					return fs.SkipAll
-				}
-			}
-			return nil
-		})
-	}
 }

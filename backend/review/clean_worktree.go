@@ -1,30 +1,31 @@
 package review
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/machine"
+	"eki/backend/worktree"
 )
-
-// maxCompared is the largest ignored file that is compared with the user's own.
-const maxCompared = 16 << 20
 
 func (it *item) cleanWorktree(ctx context.Context, litter *api.Litter, remove bool) (err error) {
 	if litter.Kept, err = it.onlyCopy(ctx); err != nil || litter.Kept != "" {
 		return err
 	}
-	if litter.Saved, err = it.looseFiles(ctx); err != nil {
+	runs, err := worktree.LoadHistory(ctx, it.Store, it.task.Runs)
+	if err != nil {
+		return err
+	}
+	if litter.Saved, err = it.tree.LooseFiles(ctx, runs); err != nil {
 		return err
 	}
 	for _, name := range litter.Saved {
-		size := measure(filepath.Join(it.tree.Dir, name))
+		size := machine.Size(filepath.Join(it.tree.Dir, name))
 		litter.Bytes, litter.SavedTo = litter.Bytes-size, it.tree.AsideFolder()
 	}
 	if !remove {
@@ -122,53 +123,4 @@ func moduleIsSaved(ctx context.Context, module, theirs git.Repo) bool {
 	changed, err := view.Run(ctx, "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "--no-ext-diff", head, "--")
 	others, othersErr := view.Run(ctx, "ls-files", "--others")
 	return errors.Join(err, othersErr) == nil && changed+others == ""
-}
-
-// looseFiles lists what no commit holds, unless a tool can make it again or the user's checkout has the same.
-func (it *item) looseFiles(ctx context.Context) ([]string, error) {
-	names, err := it.tree.Repo().Records(ctx, "ls-files", "-z", "--others", "--modified", "--directory", "--no-empty-directory")
-	if err != nil {
-		return nil, err
-	}
-	runs, err := it.history(ctx)
-	return slices.DeleteFunc(names, func(name string) bool {
-		path := filepath.Join(it.tree.Dir, name)
-		if _, err := os.Lstat(path); err != nil { // set-up or a check deleted it
-			return true
-		}
-		return isBuildOutput(path) && !touchedByUser(path, runs) || sameFile(path, filepath.Join(it.repo.Dir, name))
-	}), err
-}
-
-func touchedByUser(folder string, runs history) bool {
-	for file := range filesUnder(folder) {
-		if runs.idleAt(file.ModTime()) && file.Name() != ".DS_Store" {
-			return true
-		}
-	}
-	return false
-}
-
-func isBuildOutput(path string) bool {
-	if _, err := os.Lstat(filepath.Join(path, "CACHEDIR.TAG")); err == nil {
-		return true
-	}
-	return slices.Contains([]string{
-		"node_modules", ".venv", "venv", "__pycache__", ".tox", "target", "build", "dist", ".build", ".gradle", ".next", ".turbo",
-		"Pods", "DerivedData", "coverage", ".DS_Store",
-	}, filepath.Base(path))
-}
-
-func sameFile(one, other string) bool {
-	var contents [2][]byte
-	for i, path := range []string{one, other} {
-		info, err := os.Lstat(path)
-		if err != nil || !info.Mode().IsRegular() || info.Size() > maxCompared {
-			return false
-		}
-		if contents[i], err = os.ReadFile(path); err != nil {
-			return false
-		}
-	}
-	return bytes.Equal(contents[0], contents[1])
 }

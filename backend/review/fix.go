@@ -14,6 +14,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/git"
 	"eki/backend/store"
+	"eki/backend/worktree"
 )
 
 // inspect lists the user's uncommitted edits, or says why git is not at rest in the worktree.
@@ -87,11 +88,11 @@ func (it *item) leftByAgent(ctx context.Context, edits []string) (bool, error) {
 	if whole(it.task) {
 		return false, nil
 	}
-	runs, err := it.history(ctx)
+	runs, err := worktree.LoadHistory(ctx, it.Store, it.task.Runs)
 	if err != nil || len(runs) > 0 && runs[len(runs)-1].OnlyChecks() {
 		return false, err
 	}
-	ended := runs.agentLeft()
+	ended := runs.AgentLeft()
 	for _, name := range edits {
 		if info, err := os.Lstat(filepath.Join(it.tree.Dir, name)); err == nil && info.ModTime().After(ended) {
 			return false, nil
@@ -101,19 +102,6 @@ func (it *item) leftByAgent(ctx context.Context, edits []string) (bool, error) {
 	tip, date, _ := strings.Cut(out, " ")
 	committed, _ := strconv.ParseInt(date, 10, 64)
 	return tip == it.task.Head || committed < ended.Unix(), err
-}
-
-// nameLeftOut names what changed during a later check. That is taken for the check's doing, but may be the user's.
-func (it *item) nameLeftOut(ctx context.Context) error {
-	runs, err := it.history(ctx)
-	if err != nil || !it.tree.Exists() {
-		return err
-	}
-	names, err := it.tree.LeftOut(ctx, runs.agentLeft())
-	if len(names) > 0 {
-		it.say("changed while its check ran, and left out of the task: %s; if that was you, save it again", some(names))
-	}
-	return err
 }
 
 func (it *item) recordFix(ctx context.Context, g *graph, tip string) error {

@@ -124,8 +124,6 @@ func (it *item) settle(ctx context.Context, stale, obstacle string) error {
 	var err error
 	if obstacle == "" && due {
 		obstacle, err = it.lentOut(ctx)
-	} else if obstacle == "" {
-		err = it.nameLeftOut(ctx)
 	}
 	if err != nil {
 		return err

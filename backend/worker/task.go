@@ -14,6 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"eki/backend/api"
+	"eki/backend/check"
 	"eki/backend/store"
 	"eki/backend/worktree"
 )
@@ -37,6 +38,7 @@ type milestones struct {
 	Prepared  bool            `json:"prepared"`
 	Audit     *worktree.Audit `json:"audit"`
 	Committed string          `json:"committed"`
+	Checked   *check.Result   `json:"checked"`
 }
 
 // taskFailure ends a job with the task failed, or in another state that needs the user.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"eki/backend/api"
-	"eki/backend/git"
 	"eki/backend/proc"
 	"eki/backend/worktree"
 )
@@ -48,7 +47,7 @@ func (j *taskJob) finish(ctx context.Context, answer string) (ending, error) {
 			return nil, err
 		}
 	}
-	if err := j.check(ctx, git.Uncommitted{}, true); err != nil {
+	if err := j.check(ctx); err != nil {
 		return nil, err
 	}
 	return j.succeed(api.TaskReady, r.Summary), nil
@@ -62,6 +61,10 @@ func (j *taskJob) commit(ctx context.Context, r report) error {
 		return failed("", "conflict markers are left in %s", strings.Join(marked, ", "))
 	}
 	if err := j.tree.ClearLocks(); err != nil {
+		return err
+	}
+	flattened, err := j.tree.Flatten(ctx, j.task.Base)
+	if err := errors.Join(err, j.warn(ctx, flattened...)); err != nil {
 		return err
 	}
 	message := cmp.Or(strings.TrimSpace(r.CommitMessage), strings.TrimSpace(j.task.Title+"\n\n"+r.Summary))
@@ -98,49 +101,6 @@ func (j *taskJob) adopt(ctx context.Context, head string) error {
 		return failed("", "no change: the agent changed nothing")
 	}
 	return err
-}
-
-// check runs the task's check on its head. With restore set, it puts back tracked files that the check rewrote.
-func (j *taskJob) check(ctx context.Context, before git.Uncommitted, restore bool) error {
-	if j.task.Check == "" {
-		j.note("unchecked: the task has no check")
-		return nil
-	}
-	j.events.Add(api.Event{Kind: api.ToolEvent, Text: "check: " + j.task.Check})
-	ran, err := j.shell.Run(ctx, "check", j.task.Check)
-	proc.KillPoint("task-check")
-	if err := errors.Join(err, j.family().Sweep()); err != nil {
-		return err
-	}
-	rewritten, err := j.tree.Disown(ctx, before, !restore)
-	if err == nil && restore {
-		err = j.tree.Restore(ctx, j.task.Head, rewritten)
-	}
-	result := &api.CheckResult{Commit: j.task.Head, Passed: ran.Passed(), ExitCode: ran.ExitCode, Seconds: ran.Took.Seconds(), Output: ran.Tail}
-	if err := errors.Join(err, j.change(ctx, func(t *api.Task) { t.Checked = result })); err != nil || ran.Passed() {
-		return err
-	}
-	return j.commandFailed("the check `"+j.task.Check+"`", ran)
-}
-
-func (j *taskJob) checkAgain(ctx context.Context) (ending, error) {
-	before, err := j.tree.Uncommitted(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if before.Head != j.task.Head {
-		return nil, failed("", "its branch moved before the check could run; `eki review %s` takes that in", j.task.ID)
-	}
-	if err := j.check(ctx, before, false); err != nil {
-		return nil, err
-	}
-	switch {
-	case j.task.Accepted != j.task.Head:
-		return j.succeed(api.TaskReady, ""), nil
-	case j.job.Work.V.Was == api.TaskPromoted:
-		return j.succeed(api.TaskPromoted, ""), nil
-	}
-	return j.succeed(api.TaskAccepted, ""), nil
 }
 
 func (j *taskJob) commandFailed(name string, ran worktree.Ran) error {

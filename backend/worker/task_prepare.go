@@ -17,6 +17,7 @@ import (
 	"eki/backend/proc"
 	"eki/backend/sandbox"
 	"eki/backend/store"
+	"eki/backend/worktree"
 )
 
 // prepare leaves a worktree that is set up and guarded. It can be cut off anywhere and repeated.
@@ -108,9 +109,16 @@ func (j *taskJob) startAfresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	kept, err := j.tree.Start(ctx, base)
-	if kept != "" {
-		j.note("the earlier work is kept in %s", kept)
+	runs, err := worktree.LoadHistory(ctx, j.store, j.task.Runs)
+	if err != nil {
+		return err
+	}
+	kept, err := j.tree.Start(ctx, base, runs)
+	if kept.Ref != "" {
+		j.note("the earlier work is kept in %s", kept.Ref)
+	}
+	if err == nil && len(kept.Files) > 0 {
+		j.note("the earlier worktree's files that no commit holds are kept in %s", kept.Folder)
 	}
 	j.note("branch %s, from %.10s, in %s", j.tree.Branch, base, j.tree.Dir)
 	return err
@@ -152,15 +160,25 @@ func (j *taskJob) findBase(ctx context.Context) (string, error) {
 }
 
 func (j *taskJob) guard(ctx context.Context) (err error) {
-	if j.shell, err = j.tree.Shell(ctx, j.setup.env); err != nil {
-		return err
+	j.shell, err = j.shellIn(ctx, j.tree, j.setup.env)
+	return err
+}
+
+func (j *taskJob) shellIn(ctx context.Context, tree *worktree.Tree, env []string) (*worktree.Shell, error) {
+	shell, err := tree.Shell(ctx, env)
+	if err != nil {
+		return nil, err
 	}
-	j.shell.Limit, j.shell.Logs = minutes(j.setup.config.Budget.CheckMinutes), j.file("")
-	j.shell.Started = j.journal.started
+	shell.Limit, shell.Logs, shell.Started = minutes(j.setup.config.Budget.CheckMinutes), j.file(""), j.journal.started
 	if j.setup.config.Provider[j.run.Provider].Sandboxed() {
-		return j.shell.Confine(sandbox.Policy(j.setup.config, j.home, j.setup.env))
+		err = shell.Confine(sandbox.Policy(j.setup.config, j.home, env))
 	}
-	return nil
+	return shell, err
+}
+
+// trustsSetup reports whether setup may run unconfined on a commit. An agent could have changed what it runs.
+func (j *taskJob) trustsSetup(ctx context.Context, commit string) bool {
+	return j.setup.config.Trusts(j.task.Repo, j.setup.env) && !j.store.WrittenByAgent(ctx, commit)
 }
 
 func minutes(n float64) time.Duration { return time.Duration(n * float64(time.Minute)) }
@@ -170,7 +188,10 @@ func (j *taskJob) furnish(ctx context.Context, fresh bool) error {
 		return err
 	}
 	if j.batch.Setup != "" {
-		if err := errors.Join(j.runSetup(ctx, fresh), j.guard(ctx)); err != nil { // it may have installed hooks
+		if err := j.runSetup(ctx, fresh); err != nil {
+			return err
+		}
+		if err := j.guard(ctx); err != nil { // it may have installed hooks
 			return err
 		}
 	}
@@ -186,7 +207,7 @@ func (j *taskJob) runSetup(ctx context.Context, fresh bool) (err error) {
 	}
 	j.events.Add(api.Event{Kind: api.ToolEvent, Text: "setup: " + j.batch.Setup})
 	shell := j.shell
-	if j.setup.config.Trusts(j.task.Repo, j.setup.env) && fresh && len(j.task.After) == 0 && !j.store.WrittenByAgent(ctx, j.task.Base) {
+	if fresh && len(j.task.After) == 0 && j.trustsSetup(ctx, j.task.Base) {
 		shell = shell.Trusted(j.setup.env)
 	}
 	ran, err := shell.Run(ctx, "setup", j.batch.Setup)
@@ -197,6 +218,10 @@ func (j *taskJob) runSetup(ctx context.Context, fresh bool) (err error) {
 	if _, err := j.tree.Disown(ctx, before, true); err != nil || ran.Passed() {
 		return err
 	}
+	return j.setupFailed(ran)
+}
+
+func (j *taskJob) setupFailed(ran worktree.Ran) error {
 	if ran.Hint != "" && !j.setup.config.Trusts(j.task.Repo, j.setup.env) {
 		ran.Hint += ", and the setup of a repository in trust is not confined"
 	}

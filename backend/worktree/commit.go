@@ -89,17 +89,30 @@ func (t *Tree) stage(ctx context.Context) (head, tree string, err error) {
 			copied = append(copied, path)
 		}
 	}
-	if len(copied) > 0 {
-		if _, err := t.Repo().With("GIT_LITERAL_PATHSPECS=1").Feed(ctx, strings.Join(copied, "\x00"),
-			"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
-			return "", "", err
-		}
+	if err := onPaths(ctx, t.Repo(), copied, "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+		return "", "", err
 	}
-	if _, err := t.Repo().Feed(ctx, strings.Join(work, "\x00")+"\x00", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+	if err := t.add(ctx, work); err != nil {
 		return "", "", err
 	}
 	tree, err = t.Repo().Run(ctx, "write-tree")
 	return status.Head, tree, err
+}
+
+// add stages paths as they are on disk. git refuses a path that has become a plain folder, so that one is dropped by force.
+func (t *Tree) add(ctx context.Context, paths []string) error {
+	var files, folders []string
+	for _, path := range paths {
+		if info, err := os.Lstat(filepath.Join(t.Dir, path)); err == nil && info.IsDir() && !exists(filepath.Join(t.Dir, path, ".git")) {
+			folders = append(folders, path)
+		} else {
+			files = append(files, path)
+		}
+	}
+	if err := onPaths(ctx, t.Repo(), folders, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
+		return err
+	}
+	return onPaths(ctx, t.Repo(), files, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 }
 
 func (s *Shell) commitHooks() []string {

@@ -2,13 +2,11 @@ package worktree
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Edits lists what the user has changed in the worktree and not committed. From then on, the files that
@@ -24,19 +22,6 @@ func (t *Tree) Edits(ctx context.Context) ([]string, error) {
 		}
 	}
 	return edits, err
-}
-
-// LeftOut lists the uncommitted files that were put down to set-up or a check, and have changed since a given time.
-func (t *Tree) LeftOut(ctx context.Context, since time.Time) ([]string, error) {
-	recent := func(name string) bool {
-		info, err := os.Lstat(filepath.Join(t.Dir, name))
-		return err == nil && !info.IsDir() && info.ModTime().After(since) && t.record.Own[name] != "" && t.isOwn(name) && !leftByEditor(name)
-	}
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(t.record.Own)), recent) {
-		return nil, nil
-	}
-	status, err := t.Repo().Uncommitted(ctx)
-	return slices.DeleteFunc(slices.Concat(status.Tracked, status.Untracked), func(name string) bool { return !recent(name) }), err
 }
 
 func leftByEditor(name string) bool {

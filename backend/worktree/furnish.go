@@ -115,8 +115,8 @@ func (t *Tree) MarkFurnished() error {
 	return t.saveRecord()
 }
 
-// Disown records that what is uncommitted now, and was not before, was left by set-up or a check. Such a file is
-// never committed unless it changes again. With tracked false, tracked files are only returned.
+// Disown records that what is uncommitted now, and was not before, was left by setup or a hook. Such a file is
+// never committed unless it changes again. It returns the tracked ones, which it passes over if tracked is false.
 func (t *Tree) Disown(ctx context.Context, before git.Uncommitted, tracked bool) (rewritten []string, err error) {
 	status, err := t.Uncommitted(ctx)
 	known := map[string]bool{}
@@ -150,7 +150,7 @@ func (t *Tree) isOwn(path string) bool {
 	return known && (stamp == "" || stamp == t.stamp(path))
 }
 
-// Uncommitted is the work in the worktree that no commit holds. It leaves out what eki, set-up or a check put there.
+// Uncommitted is the work in the worktree that no commit holds. It leaves out what eki, setup or a hook put there.
 func (t *Tree) Uncommitted(ctx context.Context) (git.Uncommitted, error) {
 	status, err := t.Repo().Uncommitted(ctx)
 	status.Tracked = slices.DeleteFunc(status.Tracked, t.isOwn)

@@ -54,7 +54,7 @@ func newGuard(ctx context.Context, dir, scratch, branch string, env []string) (g
 		return guard{}, err
 	}
 	g := guard{hooks: hooksFolder(checkout, config, env)}
-	includes, err := writeHooks(folder, g.hooks, checkout.CommonDir, branch)
+	includes, err := writeHooks(folder, g.hooks, checkout, branch)
 	if err != nil {
 		return guard{}, err
 	}

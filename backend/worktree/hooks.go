@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"eki/backend/environ"
@@ -47,7 +48,7 @@ func hooksFolder(checkout git.Checkout, config git.Config, env []string) string 
 
 // writeHooks fills a hooks folder that refuses pushes and calls the repository's other hooks.
 // The settings it returns apply it to this repository alone, so tests can still push between scratch repositories.
-func writeHooks(folder, own, commonDir, branch string) ([]setting, error) {
+func writeHooks(folder, own string, checkout git.Checkout, branch string) ([]setting, error) {
 	scripts := map[string]string{}
 	entries, _ := os.ReadDir(own) // most repositories have no hooks, and some no folder
 	for _, entry := range entries {
@@ -58,7 +59,7 @@ func writeHooks(folder, own, commonDir, branch string) ([]setting, error) {
 	scripts["pre-push"] = "echo '" + pushRefusal + "' >&2; exit 1"
 	if branch != "" {
 		scripts["reference-transaction"] = fmt.Sprintf(refHook,
-			environ.ShellWords("refs/heads/"+branch), environ.ShellWords(commonDir), environ.ShellWords(filepath.Join(own, "reference-transaction")))
+			environ.ShellWords("refs/heads/"+branch), environ.ShellWords(checkout.CommonDir), environ.ShellWords(filepath.Join(own, "reference-transaction")))
 	}
 	hooks, include := filepath.Join(folder, "hooks"), filepath.Join(folder, "config")
 	if err := os.Mkdir(hooks, 0o700); err != nil {
@@ -69,10 +70,10 @@ func writeHooks(folder, own, commonDir, branch string) ([]setting, error) {
 			return nil, err
 		}
 	}
-	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(commonDir)
-	settings := []setting{
-		{"includeIf.gitdir:" + pattern + ".path", include},
-		{"includeIf.gitdir:" + pattern + "/.path", include},
+	var settings []setting
+	for _, gitDir := range slices.Compact([]string{checkout.CommonDir + "/", checkout.CommonDir, checkout.GitDir}) {
+		pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(gitDir)
+		settings = append(settings, setting{"includeIf.gitdir:" + pattern + ".path", include})
 	}
 	return settings, os.WriteFile(include, []byte("[core]\nhooksPath = "+gitQuote(hooks)+"\n"), 0o600)
 }

@@ -12,7 +12,7 @@ import (
 func (s *Shell) Inspect(ctx context.Context, base, head string) (changed bool, warnings []string, err error) {
 	records, err := s.tree.Repo().Records(ctx, "diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, head)
 	for pair := range slices.Chunk(records, 2) {
-		if strings.Fields(pair[0])[1] == "160000" {
+		if strings.Fields(pair[0])[1] == gitlink {
 			warnings = append(warnings, "it moves the submodule "+pair[1]+" to a commit that may exist only in its worktree; push that one yourself")
 		}
 	}
@@ -33,14 +33,4 @@ func (t *Tree) Unresolved(files []string) []string {
 		_, data, _ := readEntry(filepath.Join(t.Dir, name), maxSavedFile)
 		return !bytes.Contains(append([]byte("\n"), data...), []byte("\n<<<<<<< "))
 	})
-}
-
-// Restore puts tracked files back as they are in commit.
-func (t *Tree) Restore(ctx context.Context, commit string, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := t.Repo().With("GIT_LITERAL_PATHSPECS=1").Feed(ctx, strings.Join(paths, "\x00"),
-		"restore", "--source="+commit, "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
-	return err
 }

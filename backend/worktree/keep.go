@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Keep puts the task's branch and its uncommitted work under refs/eki/tasks/ID/kept, and returns the ref
@@ -49,30 +48,19 @@ func (t *Tree) snapshot(ctx context.Context) (string, error) {
 	return commit, t.setAside(slices.DeleteFunc(skipped, isRepository), os.Link) // those stay until the worktree goes
 }
 
-// isRepository tells a nested repository among the paths of a status.
-func isRepository(path string) bool { return strings.HasSuffix(path, "/") }
-
-// keepNested moves submodules and other repositories out of a worktree that is about to go: no ref can hold their work.
-func (t *Tree) keepNested(ctx context.Context) error {
+// keepLoose sets aside the loose files that Keep has not saved, such as ignored ones.
+func (t *Tree) keepLoose(ctx context.Context, runs History) (files []string, folder string, err error) {
 	status, err := t.Uncommitted(ctx)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	nested := slices.DeleteFunc(status.Untracked, func(path string) bool { return !isRepository(path) })
-	entries, err := t.Repo().Records(ctx, "ls-files", "-z", "--stage")
-	for _, entry := range entries {
-		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000") && exists(filepath.Join(t.Dir, path, ".git")) {
-			nested = append(nested, path)
-		}
+	if files, err = t.LooseFiles(ctx, runs); err != nil {
+		return nil, "", err
 	}
-	if modules := filepath.Join(t.record.GitDir, "modules"); err == nil && exists(modules) {
-		nested = append(nested, ".git-modules")
-		err = os.CopyFS(freePath(filepath.Join(t.Dir, ".git-modules")), os.DirFS(modules))
-	}
-	if err != nil {
-		return err
-	}
-	return t.setAside(nested, os.Rename)
+	saved := slices.Sorted(slices.Values(slices.Concat(status.Tracked, status.Untracked)))
+	files = slices.DeleteFunc(files, func(name string) bool { _, found := slices.BinarySearch(saved, name); return found })
+	folder = t.AsideFolder()
+	return files, folder, t.SetAside(files)
 }
 
 // setAside puts what git cannot keep in a new folder beside the task's task.md.

@@ -23,9 +23,13 @@ func (t *Tree) seal() error {
 	if text, missing := os.ReadFile(own); missing == nil {
 		err = errors.Join(err, t.resetConfig(own, text))
 	}
+	common := "../.."
+	if t.detached {
+		common = t.user.CommonDir
+	}
 	return errors.Join(err,
 		ensureFile(dotGit, "gitdir: "+gitDir+"\n"),
-		ensureFile(filepath.Join(gitDir, "commondir"), "../..\n"),
+		ensureFile(filepath.Join(gitDir, "commondir"), common+"\n"),
 		ensureFile(filepath.Join(gitDir, "gitdir"), dotGit+"\n"))
 }
 

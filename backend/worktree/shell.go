@@ -25,7 +25,7 @@ const (
 	stopGrace   = 2 * time.Second
 )
 
-// Shell runs a repository's own code in a task's worktree: set-up, hooks and the check.
+// Shell runs a repository's own code in a checkout: setup, hooks and the check.
 type Shell struct {
 	Sandbox *agentkit.Sandbox // nil runs it unconfined
 	Limit   time.Duration     // for each command
@@ -75,9 +75,9 @@ type Ran struct {
 	Hint     string // how the sandbox may have caused a failure, and the key that changes that
 }
 
-// Run runs a script with sh. An error means that it could not be run, not that it failed.
+// Run runs a script with sh, and stops one of several lines at its first failure. An error means that it could not be run, not that it failed.
 func (s *Shell) Run(ctx context.Context, name, script string) (Ran, error) {
-	return s.run(ctx, name, s.guard.env, nil, "/bin/sh", "-c", script)
+	return s.run(ctx, name, s.guard.env, nil, "/bin/sh", "-c", strict(script))
 }
 
 // TrySandbox fails if a check or a hook is to come and the sandbox cannot start, so that this is known before an agent is paid.

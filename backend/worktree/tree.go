@@ -29,6 +29,8 @@ type Tree struct {
 	env    []string
 	gitEnv func() []string
 	record treeRecord
+
+	detached bool
 }
 
 // treeRecord is what eki knows of a worktree. It is kept outside, where the agent cannot write.
@@ -87,7 +89,7 @@ func (t *Tree) Exists() bool {
 	t.record = treeRecord{}
 	data, _ := os.ReadFile(t.state(t.id + ".json"))
 	return json.Unmarshal(data, &t.record) == nil && t.record.Branch == t.Branch &&
-		filepath.Dir(t.record.GitDir) == filepath.Join(t.user.CommonDir, "worktrees") && exists(t.record.GitDir) && exists(t.Dir)
+		(t.detached || filepath.Dir(t.record.GitDir) == filepath.Join(t.user.CommonDir, "worktrees")) && exists(t.record.GitDir) && exists(t.Dir)
 }
 
 // Open makes the worktree safe to run git in. If it is missing, Open checks the branch out again and says so.
@@ -120,14 +122,27 @@ func (t *Tree) FreeBranch(ctx context.Context) (string, error) {
 	return name, err
 }
 
-// Start gives the task a new worktree, with its branch at commit. It returns the ref that keeps what was there.
-func (t *Tree) Start(ctx context.Context, commit string) (kept string, err error) {
-	if kept, err = t.Keep(ctx, commit); err != nil {
-		return "", err
+// Kept says where the work of an earlier worktree is.
+type Kept struct {
+	Ref    string   // "" if it had none
+	Files  []string // that no commit holds, and are now in Folder
+	Folder string
+}
+
+// Start gives the task a new worktree, with its branch at commit, and keeps what was in the old one.
+func (t *Tree) Start(ctx context.Context, commit string, runs History) (kept Kept, err error) {
+	if kept.Ref, err = t.Keep(ctx, commit); err != nil {
+		return kept, err
 	}
 	if t.Exists() {
-		if err := errors.Join(t.keepNested(ctx), t.Remove()); err != nil {
-			return "", err
+		if err := t.keepNested(ctx); err != nil {
+			return kept, err
+		}
+		if kept.Files, kept.Folder, err = t.keepLoose(ctx, runs); err != nil {
+			return kept, err
+		}
+		if err := t.Remove(); err != nil {
+			return kept, err
 		}
 	}
 	return kept, t.create(ctx, "-B", t.Branch, "--no-track", t.Dir, commit)

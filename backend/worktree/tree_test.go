@@ -28,7 +28,7 @@ func treeIn(home config.Home, r *gitrepo.Repo, id string) *Tree {
 func started(t *testing.T, r *gitrepo.Repo) (*Tree, *gitrepo.Repo, *Shell) {
 	t.Helper()
 	tree := treeIn(newHome(t), r, "a-01")
-	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD")))
+	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD"), nil))
 	sh := must(tree.Shell(t.Context(), r.Env))
 	sh.Limit, sh.Logs = time.Minute, t.TempDir()
 	return tree, r.In(tree.Dir), sh
@@ -40,7 +40,7 @@ func TestWorktreesCanBeMadeAtOnce(t *testing.T) {
 	var all errgroup.Group
 	for i := range 16 {
 		all.Go(func() error {
-			_, err := treeIn(home, r, fmt.Sprint("a-", i)).Start(t.Context(), head)
+			_, err := treeIn(home, r, fmt.Sprint("a-", i)).Start(t.Context(), head, nil)
 			return err
 		})
 	}
@@ -61,13 +61,19 @@ func TestATakenBranchNameIsLeftAlone(t *testing.T) {
 
 func TestStartingAgainKeepsEverything(t *testing.T) {
 	r := gitrepo.New(t)
+	r.Write(".git/info/exclude", "*.local\nnode_modules\n")
 	tree, work, _ := started(t, r)
+	work.Write("notes.local", "mine")
+	work.Write("node_modules/x", "")
 	work.Commit("committed", "1")
 	work.Write("loose", "2")
 	mustShell(t, work, "git init -q nested; echo 3 >nested/file")
-	kept := must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD")))
-	if files := r.Git("ls-tree", "--name-only", kept); files != "README.md\ncommitted\nloose" || work.Has("committed") {
+	kept := must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD"), nil))
+	if files := r.Git("ls-tree", "--name-only", kept.Ref); files != "README.md\ncommitted\nloose" || work.Has("committed") {
 		t.Errorf("%s holds %q", kept, files)
+	}
+	if fmt.Sprint(kept.Files) != "[notes.local]" || r.In(kept.Folder).Read("notes.local") != "mine" {
+		t.Errorf("of the ignored files it kept %+v", kept)
 	}
 	if text := r.In(filepath.Dir(tree.brief)).Read("kept/nested/file"); text != "3\n" {
 		t.Errorf("the nested repository's file is %q", text)
@@ -78,7 +84,7 @@ func TestAStrangersFolderIsMovedAsideAndAMissingOneComesBack(t *testing.T) {
 	r := gitrepo.New(t)
 	tree := treeIn(newHome(t), r, "a-01")
 	r.In(tree.Dir).Write("precious", "mine")
-	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD")))
+	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD"), nil))
 	if r.In(tree.Dir+".old").Read("precious") != "mine" {
 		t.Error("the folder was not kept")
 	}
@@ -141,11 +147,11 @@ func TestAWorktreeWhoseLargeFilesWouldNotFitIsRefusedUnlessItGetsPointers(t *tes
 	if err := os.Truncate(filepath.Join(r.Dir, "model.bin"), *machine.FreeDisk(tree.state(""))); err != nil { // a hole, which takes no space
 		t.Fatal(err)
 	}
-	if _, err := tree.Start(t.Context(), head); err == nil || !strings.Contains(err.Error(), "--skip-smudge") || exists(tree.Dir) {
+	if _, err := tree.Start(t.Context(), head, nil); err == nil || !strings.Contains(err.Error(), "--skip-smudge") || exists(tree.Dir) {
 		t.Fatalf("got %v", err)
 	}
 	r.Git("config", "filter.lfs.smudge", "git-lfs smudge --skip -- %f")
-	if must(tree.Start(t.Context(), head)); r.In(tree.Dir).Read("model.bin") != "pointer" {
+	if must(tree.Start(t.Context(), head, nil)); r.In(tree.Dir).Read("model.bin") != "pointer" {
 		t.Error("the worktree has no pointer")
 	}
 }
@@ -162,7 +168,7 @@ func TestSubmodulesAreFilledFromTheUsersOwn(t *testing.T) {
 	if problems := tree.FillSubmodules(t.Context()); len(problems) > 0 || !work.Has("lib/Dep/README.md") || r.Read(".git/config") != settings {
 		t.Fatalf("problems %q; config %s", problems, r.Read(".git/config"))
 	}
-	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD")))
+	must(tree.Start(t.Context(), r.Git("rev-parse", "HEAD"), nil))
 	if !r.In(filepath.Dir(tree.brief)).Has("kept/lib/Dep/README.md") {
 		t.Error("the submodule was not set aside")
 	}

@@ -18,14 +18,14 @@ func TestTaskSurvivesAKillAtEachPoint(t *testing.T) {
 	forEach(t, map[string][]string{
 		"task-worktree": {"worker", "all"}, "in-setup": {"worker", "all"}, "task-setup": {"engine"},
 		"task-commit": {"all"}, "in-hook": {"worker"}, "task-committed": {"worker"},
-		"in-check": {"worker", "all"}, "task-check": {"engine"}, "result": {"worker"},
+		"in-check": {"worker", "all"}, "task-check": {"engine", "worker"}, "task-repaired": {"all"}, "result": {"worker"},
 	}, drillTask)
 }
 
 func drillTask(d drill, point, victim string) {
 	d.UseClaude(rig.Unconfined)
 	base := d.InitRepo()
-	d.Write(".eki.toml", "setup = '"+d.pause("in-setup")+"; touch installed'\ncheck = '"+d.pause("in-check")+"; test -f installed'\n")
+	d.Write(".eki.toml", "setup = '"+d.pause("in-setup")+"; touch installed'\ncheck = '"+d.pause("in-check")+"; test -f installed && test -f file && echo fixed >README.md'\n")
 	d.Write(".git/hooks/pre-commit", "#!/bin/sh\n"+d.pause("in-hook")+"\n")
 	d.Arm(point)
 	d.Write(d.Root+"/"+point, "")
@@ -49,7 +49,7 @@ func drillTask(d drill, point, victim string) {
 	if task.Attempts != 1 || task.Branch != "eki/p-01" || task.Verdict() != "passed" || len(task.Warnings) > 0 || len(d.Model.Turns()) != 2 {
 		d.T.Errorf("after %d calls to the model: %+v", len(d.Model.Turns()), task)
 	}
-	if got := d.Sh("git rev-parse eki/p-01^; git diff --name-only main eki/p-01; git show eki/p-01:file"); got != base+"\nfile\nonce" {
+	if got := d.Sh("git rev-parse eki/p-01~2; git diff --name-only main eki/p-01; git show eki/p-01:file"); got != base+"\nREADME.md\nfile\nonce" {
 		d.T.Errorf("the branch has:\n%s", got)
 	}
 	if junk := d.Sh("find .git -name '*.lock'; ls .git/worktrees $EKI_HOME/worktrees | grep -c p-01"); junk != "2" {

@@ -164,10 +164,19 @@ func TestACommitMadeWhileTheCheckWaitsIsTakenIn(t *testing.T) {
 	s.Says(0, "review", "+two", "passed")
 }
 
-func TestAnEditMadeDuringTheCheckIsNamed(t *testing.T) {
-	s := stack.New(t, stack.Task{Name: "a", Check: "echo meanwhile >>poem"})
+func TestAnEditMadeDuringTheCheckIsTakenIn(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "cd ~/.eki/worktrees/a-01; grep meanwhile poem || echo meanwhile >>poem"})
 	s.In("a", "echo fixed >a")
-	s.Says(0, "review a-01", "left out of the task: poem")
-	s.In("a", "touch poem")
+	s.Says(0, "review a-01", "passed")
 	s.Says(0, "review a-01", "+meanwhile")
+}
+
+func TestWhatTheCheckRepairsAfterAHandFixNeedsAnAccept(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "a", Check: "! grep messy a || echo tidy >a"}, stack.Task{Name: "b", After: "a"})
+	s.Must("accept", "a-01", "--yes")
+	s.In("a", "echo messy >a")
+	s.Says(0, "review a-01", "+tidy", "passed")
+	s.Equal(string(s.Task("a").State)+s.In("a", "git status --short"), "ready")
+	s.Must("review", "b-01")
+	s.Equal(s.Repo.Git("show", "eki/b-01:a"), "tidy")
 }

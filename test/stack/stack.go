@@ -98,7 +98,8 @@ func (s *Stack) add(tx *store.Tx, spec Task) {
 		}
 	}
 	if !spec.Merged {
-		rig.Value(s.T)(tree.Start(ctx, base))
+		_, err = tree.Start(ctx, base, nil)
+		s.Check(err)
 		s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
 		head = s.Tip(spec.Name)
 	}

@@ -1,0 +1,68 @@
+package worktree
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// strict makes a script of several lines stop at the first command that fails. `set -e` alone goes on after a failed
+// `a && b` or `! a`, so a command that repeats the status is put after each of those.
+func strict(script string) string {
+	if !strings.Contains(strings.TrimSpace(script), "\n") {
+		return script
+	}
+	var guards []int
+	guard := func(list []*syntax.Stmt, end syntax.Pos) {
+		for i, stmt := range list {
+			next := end
+			if i+1 < len(list) {
+				next = list[i+1].Pos()
+			}
+			if _, plain := stmt.Cmd.(*syntax.CallExpr); next.IsValid() && (!plain || stmt.Negated) && !steers(stmt) {
+				guards = append(guards, int(next.Offset()))
+			}
+		}
+	}
+	if file, err := syntax.NewParser().Parse(strings.NewReader(script), ""); err == nil { // otherwise sh says what is wrong
+		syntax.Walk(file, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.File:
+				guard(node.Stmts, syntax.Pos{})
+			case *syntax.Subshell:
+				guard(node.Stmts, syntax.Pos{})
+			case *syntax.Block:
+				guard(node.Stmts, syntax.Pos{})
+			case *syntax.IfClause:
+				guard(node.Then, syntax.Pos{})
+			case *syntax.ForClause:
+				guard(node.Do, node.DonePos)
+			case *syntax.WhileClause:
+				guard(node.Do, node.DonePos)
+			}
+			_, isWord := node.(*syntax.Word)
+			return !isWord
+		})
+	}
+	slices.Sort(guards)
+	for _, at := range slices.Backward(guards) {
+		script = script[:at] + `(exit "$?"); ` + script[at:]
+	}
+	return "set -e; " + script // on its first line, so that sh's line numbers are the user's
+}
+
+// steers reports whether a statement has an && that is an "if", as in `grep -q TODO file && exit 1`.
+func steers(stmt *syntax.Stmt) bool {
+	for node := range syntax.Preorder(stmt) {
+		if list, ok := node.(*syntax.BinaryCmd); ok && list.Op == syntax.AndStmt {
+			for inner := range syntax.Preorder(list.Y) {
+				call, ok := inner.(*syntax.CallExpr)
+				if ok && len(call.Args) > 0 && slices.Contains([]string{"exit", "return", "break", "continue"}, call.Args[0].Lit()) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
