@@ -97,10 +97,11 @@ func sortedLines(all []string) []string {
 func compareLines(a, b string) int { return cmp.Or(cmp.Compare(a[2:], b[2:]), cmp.Compare(a, b)) }
 
 func (c change) line() string {
+	alone := c.Git.Whole == "" && !c.Git.quiet() && c.Git.Part != gitTable // it does not share its line
 	switch {
-	case c.Git.Whole == made, c.Git.Whole == "" && !c.Git.quiet() && c.Before == nil:
+	case c.Git.Whole == made, alone && c.Before == nil:
 		return "A " + c.label()
-	case c.Git.Whole == destroyed, !c.Git.quiet() && c.After == nil:
+	case c.Git.Whole == destroyed, alone && c.After == nil:
 		return "D " + c.label()
 	}
 	return "M " + c.label()

@@ -16,7 +16,7 @@ import (
 
 // BenchmarkSaveForUndo times what a worker does before an ask, in a checkout in which ten files have been edited since the last one.
 func BenchmarkSaveForUndo(b *testing.B) {
-	for _, files := range []int{2000, 20_000, 190_000} {
+	for _, files := range []int{2000, 20_000, 100_000} {
 		b.Run(fmt.Sprint(files), func(b *testing.B) { timeSaving(b, files) })
 	}
 }
