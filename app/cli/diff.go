@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,12 +35,15 @@ func (a *app) completeRunThenPaths() cobra.CompletionFunc {
 func (a *app) changesAction(run func(context.Context, api.RunID, api.Selection) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		var which api.Selection
-		for _, typed := range args[1:] {
-			path, err := filepath.Abs(typed)
-			if err != nil {
-				return err
+		for _, path := range args[1:] {
+			if !filepath.IsAbs(path) {
+				here, err := caller()
+				if err != nil {
+					return err
+				}
+				path = filepath.Join(here.Dir, path)
 			}
-			which.Paths = append(which.Paths, []byte(resolveFolders(path)))
+			which.Paths = append(which.Paths, []byte(resolveFolders(filepath.Clean(path))))
 		}
 		return a.runAction(func(ctx context.Context, id api.RunID) error { return run(ctx, id, which) })(cmd, args)
 	}
@@ -50,11 +52,6 @@ func (a *app) changesAction(run func(context.Context, api.RunID, api.Selection) 
 // resolveFolders follows the links above a path, as far as it exists. The path itself may be the link that is meant.
 func resolveFolders(path string) string {
 	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-	if here, _ := os.Getwd(); path == here && err == nil {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return resolved
-		}
-	}
 	if err != nil {
 		dir = resolveFolders(filepath.Dir(path))
 	}

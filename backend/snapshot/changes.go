@@ -82,7 +82,7 @@ func lines(changes []change) []string {
 	var all []string
 	for _, c := range changes {
 		// A folder that came or went goes without saying if its files are listed.
-		if !c.Needed && !(c.Git.Dir == "" && parents[c.Path] && c.comesOrGoesAsDir()) {
+		if implied := c.Git.Dir == "" && parents[c.Path] && c.comesOrGoesAsDir(); !c.Needed && !implied {
 			all = append(all, c.line())
 		}
 	}

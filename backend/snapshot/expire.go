@@ -43,8 +43,8 @@ type holder struct {
 }
 
 func (s Store) sweep(lock func(string) (*os.File, error), before time.Time, room int64, remove bool) (usage Usage, err error) {
-	if _, err := os.Stat(s.path(dataDir)); err != nil {
-		return usage, nil //nolint:nilerr // nothing has been saved yet
+	if _, err := os.Stat(s.path(dataDir)); errors.Is(err, fs.ErrNotExist) {
+		return usage, nil
 	}
 	alone, err := lock(s.path(storeLock))
 	if err != nil {

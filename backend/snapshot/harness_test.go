@@ -36,7 +36,8 @@ func newWorld(t *testing.T, setUp string) *world {
 	t.Helper()
 	top := must(filepath.EvalSymlinks(t.TempDir()))
 	t.Cleanup(func() { _ = exec.Command("chmod", "-R", "u+rwx", top).Run() })
-	env := append(gitrepo.Empty(t).Env, "GIT_AUTHOR_NAME=Ada", "GIT_COMMITTER_NAME=Ada", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_EMAIL=a@example.com")
+	env := gitrepo.Empty(t).Env
+	env = append(env, "GIT_AUTHOR_NAME=Ada", "GIT_COMMITTER_NAME=Ada", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_EMAIL=a@example.com")
 	w := &world{T: t, top: top, dir: top, Home: config.Home(top + "/eki"), Limits: config.Default().Undo, Env: env}
 	w.sh("mkdir work eki")
 	w.dir += "/work"
@@ -59,10 +60,10 @@ func (w *world) begin(name string) (*Snapshot, error) {
 	return w.Begin(w.Context(), name, must(w.ScopeOf(w.dir, w.top+"/home", nil)))
 }
 
-func (w *world) save(name string) Summary {
+func (w *world) save(name string) {
 	files := must(w.begin(name))
 	defer files.Close()
-	return must(files.Save(w.Context()))
+	must(files.Save(w.Context()))
 }
 
 // ask is one attempt of the ask called "1".

@@ -97,17 +97,17 @@ func TestScope(t *testing.T) {
 
 func TestOnlyWhatHasChangedIsCopiedAgain(t *testing.T) {
 	w := newWorld(t, "seq 900000 >large; seq 99999 >small")
-	used := func() int64 {
+	ask := func() {
 		w.save("1")
 		must(w.Finish(t.Context(), "1"))
-		return must(w.Clean(time.Time{}, true)).Kept
+		must(w.Clean(time.Time{}, true))
 	}
 	for must(w.begin("probe")).recent() { // until a stamp can be trusted
-		used()
+		ask()
 	}
-	used()
+	ask()
 	data := w.sh("find ../eki/copies/data -size +100k")
-	if used(); w.sh("find ../eki/copies/data -size +100k") != data {
+	if ask(); w.sh("find ../eki/copies/data -size +100k") != data {
 		t.Error("unchanged files were copied again")
 	}
 }

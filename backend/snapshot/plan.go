@@ -177,7 +177,9 @@ func (p *planner) outcome() (result api.Undone) {
 	}
 	for path, why := range p.left {
 		c := p.last[path]
-		if c.Path != "" && (!c.Git.quiet() || c.Git.Whole == made && path == c.Git.Dir || c.Before.lost()) && !(holdsLeft[path] && c.Before == nil && c.Git.Dir == "") {
+		matters := !c.Git.quiet() || c.Git.Whole == made || c.Before.lost()
+		implied := holdsLeft[path] && c.Before == nil && c.Git.Dir == ""
+		if c.Path != "" && matters && !implied {
 			result.Left = append(result.Left, c.label()+": "+why)
 		}
 	}
