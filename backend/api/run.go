@@ -72,6 +72,7 @@ type Run struct {
 	Provider string `json:"provider"`
 	Why      string `json:"why"`
 	Waiting  string `json:"waiting"` // what a queued run waits for
+	Blocker  Wait   `json:"-"`       // the same as data, within the engine
 	Session  string `json:"session"`
 	Next     RunID  `json:"next,omitzero"` // the run it was handed off to
 

@@ -1,108 +1,73 @@
-// Package engine starts runs and clears up after dead workers. It keeps only caches:
-// everything it knows is in the store, so it can be killed at any moment.
+// Package engine wires together the parts that take requests and run them, and answers what clients ask of them.
+// The parts keep only caches: everything they know is in the store, so the engine can be killed at any moment.
 package engine
 
 import (
 	"context"
-	"errors"
-	"log/slog"
-	"sync"
+	"runtime/debug"
 	"time"
 
-	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/machine"
 	"eki/backend/provider"
+	"eki/backend/scheduler"
 	"eki/backend/store"
 	"eki/backend/submit"
+	"eki/backend/supervisor"
 )
 
-// recheck is how often sensors, providers and deadlines are looked at, while a run waits.
-const recheck = 10 * time.Second
+// After this long with no request and no change, the engine gives back the memory that its work needed.
+const idleAfter = 3 * time.Second
 
 // Engine manages the runs of one store.
 type Engine struct {
-	Home     config.Home
-	Store    *store.Store
-	Config   *config.Source
-	Programs *Programs
+	Home   config.Home
+	Store  *store.Store
+	Config *config.Source
 
+	Scheduler *scheduler.Scheduler
+	Workers   *supervisor.Supervisor
 	Providers *provider.Roster
 	Submitter *submit.Submitter
 
 	changes changes
-	room    room
-	lines   lines
-	stagger stagger
-	upgrade upgrade
-	wake    chan struct{}
-	resting *time.Timer
-
-	mu      sync.Mutex
-	watched map[api.RunID]bool // threads whose lock somebody else holds
-
-	allowSleep func() // nil unless the tick is keeping the machine awake
-	configSeen int    // the version that the last tick worked with
-	lastPass   time.Time
+	idle    *time.Timer
 }
 
-// New returns an engine, which starts nothing until Run is called.
-func New(home config.Home, db *store.Store, programs *Programs) *Engine {
-	e := &Engine{
-		Home: home, Store: db, Config: &config.Source{Home: home}, Programs: programs,
-		wake: make(chan struct{}, 1), watched: map[api.RunID]bool{},
-	}
-	e.resting = time.AfterFunc(restAfter, e.rest)
+// New returns an engine, which starts nothing until its scheduler is run.
+func New(home config.Home, db *store.Store, programs *supervisor.Programs) *Engine {
+	e := &Engine{Home: home, Store: db, Config: &config.Source{Home: home}}
+	e.idle = time.AfterFunc(idleAfter, func() {
+		db.Shrink(context.Background())
+		debug.FreeOSMemory()
+	})
+	e.Workers = supervisor.New(home, db, programs, func() {
+		e.Scheduler.Wake()
+		e.changes.publishAll() // a worker's last nudge may have been lost
+	})
 	e.Providers = provider.NewRoster(db, func() {
-		e.lines.review()
+		e.Scheduler.Reconsider()
 		e.Changed(store.Change{})
-	}, e.Wake)
+	}, func() { e.Scheduler.Wake() })
+	e.Scheduler = scheduler.New(scheduler.Parts{
+		Home: home, Store: db, Config: e.Config, Workers: e.Workers, Providers: e.Providers,
+		Sensors: machine.Read, Announce: func() { e.changes.publish(store.Change{}) },
+	})
 	e.Submitter = &submit.Submitter{Home: home, Store: db, Config: e.Config, Providers: e.Providers}
 	db.OnChange = e.Changed
 	e.Submitter.RemoveStraySecrets(context.Background())
-	e.watchLeftLocks()
+	e.Workers.WatchLeftLocks()
 	return e
 }
 
-// Run ticks whenever something happens, until ctx ends, eki is replaced, or entitled reports false.
-func (e *Engine) Run(ctx context.Context, entitled func() bool) error {
-	timer := time.NewTimer(0)
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-e.wake:
-		case <-timer.C:
-		}
-		if !entitled() {
-			return nil
-		}
-		again, err := e.tick(ctx)
-		if errors.Is(err, ErrReplaced) {
-			return err
-		}
-		if err != nil {
-			slog.Error("tick", "error", err)
-			again = time.Second
-		}
-		if timer.Stop(); again > 0 {
-			timer.Reset(again)
-		}
-	}
-}
-
-// Wake asks for a tick.
-func (e *Engine) Wake() {
-	select {
-	case e.wake <- struct{}{}:
-	default:
-	}
-}
-
-// Changed tells the engine and its clients of a commit, its own or a worker's.
+// Changed tells the scheduler and the clients of a commit, the engine's own or a worker's.
 func (e *Engine) Changed(change store.Change) {
 	if !change.Minor {
-		e.Wake()
+		e.Scheduler.Wake()
 	}
-	e.Stir()
+	e.NoteActivity()
 	e.changes.publish(change)
 }
+
+// NoteActivity puts off the time when the engine counts as idle.
+func (e *Engine) NoteActivity() { e.idle.Reset(idleAfter) }

@@ -13,12 +13,9 @@ import (
 
 // Overview is what the menu shows. It is asked for after every change, so it waits for no probe and reads little.
 func (e *Engine) Overview(ctx context.Context, glance api.Glance) (v api.Overview, err error) {
-	o, err := e.outlook(ctx)
-	if err != nil {
-		return v, err
-	}
+	settings, _ := e.Config.Current() // the status says what is wrong with it
 	var errs [6]error
-	v.Status, errs[0] = e.status(ctx, o, e.Providers.Last(o.config, environ.ForAgent(glance.Env).Plain, glance.Probe))
+	v.Status, errs[0] = e.status(ctx, settings, e.Providers.Last(settings, environ.ForAgent(glance.Env).Plain, glance.Probe))
 	v.Active, errs[1] = e.oldest(ctx, api.Running)
 	v.Next, errs[2] = e.oldest(ctx, api.Queued)
 	v.Answered, errs[3] = e.Store.Answered(ctx, api.OverviewAnswers)
@@ -32,7 +29,7 @@ func (e *Engine) oldest(ctx context.Context, state api.State) ([]api.Run, error)
 	if err != nil {
 		return nil, err
 	}
-	return e.Explain(ctx, runs...)
+	return e.Scheduler.Explain(ctx, runs...)
 }
 
 // recentFolders looks at none of them: on a Mac that alone can raise a privacy prompt.

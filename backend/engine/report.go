@@ -1,112 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
-	"sync"
 
 	"eki/backend/api"
+	"eki/backend/config"
 	"eki/backend/environ"
 	"eki/backend/provider"
 	"eki/backend/store"
 )
-
-// outlook is what it takes to say why runs wait. Reasons are worked out when asked for,
-// so that a long queue costs the tick nothing.
-type outlook struct {
-	pass
-	paused  bool
-	problem error
-}
-
-func (e *Engine) outlook(ctx context.Context) (*outlook, error) {
-	o := &outlook{}
-	o.config, o.problem = e.Config.Current()
-	queue, err := e.Store.Queue(ctx)
-	if err != nil {
-		return nil, err
-	}
-	o.paused = queue.Paused
-	o.running, err = e.Store.Running(ctx)
-	return o, err
-}
-
-// Explain returns runs as clients see them, each queued one saying what it waits for.
-func (e *Engine) Explain(ctx context.Context, runs ...store.Run) (explained []api.Run, err error) {
-	var o *outlook
-	explained = make([]api.Run, len(runs))
-	diskFull := sync.OnceValue(func() bool { return store.DiskFull(e.Home) })
-	for i, run := range runs {
-		explained[i] = run.Run
-		explained[i].Waiting = run.Wait.V.Sentence(run.ID)
-		if !run.State.Ended() && diskFull() {
-			explained[i].Waiting = api.Wait{Kind: api.DiskWait, Detail: string(e.Home)}.Sentence(run.ID)
-			continue
-		}
-		if run.State != api.Queued || run.Held() {
-			continue
-		}
-		if o == nil {
-			if o, err = e.outlook(ctx); err != nil {
-				return nil, err
-			}
-		}
-		wait, err := e.waitsFor(ctx, o, run)
-		if err != nil {
-			return nil, err
-		}
-		explained[i].Waiting = wait.Sentence(run.ID)
-	}
-	return explained, nil
-}
-
-func (e *Engine) waitsFor(ctx context.Context, o *outlook, run store.Run) (api.Wait, error) {
-	line, inLine := e.lines.waitOf(run.ID)
-	switch {
-	case o.problem != nil:
-		return api.Wait{Kind: api.ConfigWait, Detail: o.problem.Error()}, nil //nolint:nilerr // it is the answer
-	case o.paused:
-		return api.Wait{Kind: api.PauseWait}, nil
-	case run.NotBefore == 0:
-	case !inLine:
-		return run.Wait.V, nil
-	case line.Kind != "":
-		return line, nil
-	default:
-		run.Wait.V = api.Wait{Kind: api.TurnWait}
-	}
-	if run.Thread != run.ID {
-		if ahead, err := e.Store.Ahead(ctx, run.Run); err != nil || ahead != 0 {
-			return api.Wait{Kind: api.ThreadWait, Run: ahead}, err
-		}
-	}
-	if writer := o.writer(run.Checkout); run.Writes && writer != 0 {
-		return api.Wait{Kind: api.CheckoutWait, Run: writer}, nil
-	}
-	if run.Lane == store.BackgroundLane {
-		if verdict := e.gate(&o.pass); !verdict.Open {
-			return api.Wait{Kind: api.GateWait, Detail: verdict.Holding}, nil
-		}
-	}
-	if o.free(run.Lane) <= 0 {
-		return api.Wait{Kind: api.SlotWait, Running: len(o.running)}, nil
-	}
-	if e.isAttached(run.Thread) {
-		return api.Wait{Kind: api.TerminalWait}, nil
-	}
-	return run.Wait.V, nil
-}
-
-// isAttached tells a terminal from a worker on its way out by what `eki attach` writes in the lock.
-func (e *Engine) isAttached(thread api.RunID) bool {
-	if !e.isWatched(thread) {
-		return false
-	}
-	holder, _ := os.ReadFile(e.Home.ThreadLock(thread))
-	return string(holder) == api.AttachedMark
-}
 
 // Runs lists runs, newest first.
 func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]api.Run, error) {
@@ -114,7 +17,7 @@ func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]api.Run, err
 	if err != nil {
 		return nil, err
 	}
-	return e.Explain(ctx, runs...)
+	return e.Scheduler.Explain(ctx, runs...)
 }
 
 // Listing is Runs for a table.
@@ -144,9 +47,12 @@ func (e *Engine) Detail(ctx context.Context, id api.RunID) (api.RunDetail, error
 	if err != nil {
 		return api.RunDetail{}, err
 	}
-	request, requestErr := e.Store.Request(ctx, id)
-	explained, err := e.Explain(ctx, run)
-	if err = errors.Join(requestErr, err); err != nil {
+	request, err := e.Store.Request(ctx, id)
+	if err != nil {
+		return api.RunDetail{}, err
+	}
+	explained, err := e.Scheduler.Explain(ctx, run)
+	if err != nil {
 		return api.RunDetail{}, err
 	}
 	return api.RunDetail{
@@ -157,23 +63,16 @@ func (e *Engine) Detail(ctx context.Context, id api.RunID) (api.RunDetail, error
 
 // Status reports on the queue, the machine and the providers that this caller would get.
 func (e *Engine) Status(ctx context.Context, caller api.Caller) (api.Status, error) {
-	o, err := e.outlook(ctx)
-	if err != nil {
-		return api.Status{}, err
-	}
-	return e.status(ctx, o, e.Providers.Find(o.config, environ.ForAgent(caller.Env).Plain))
+	settings, _ := e.Config.Current() // the status says what is wrong with it
+	return e.status(ctx, settings, e.Providers.Find(settings, environ.ForAgent(caller.Env).Plain))
 }
 
-func (e *Engine) status(ctx context.Context, o *outlook, found []provider.Found) (_ api.Status, err error) {
-	status := api.Status{Running: len(o.running), Paused: o.paused, EnginePID: os.Getpid(), Version: api.Version, Upgrading: e.isStaying()}
-	if o.problem != nil {
-		status.Problem = o.problem.Error()
+func (e *Engine) status(ctx context.Context, settings config.Config, found []provider.Found) (api.Status, error) {
+	status, err := e.Scheduler.Status(ctx)
+	if status.EnginePID, status.Version = os.Getpid(), api.Version; err == nil {
+		status.Providers, err = e.Providers.WithUsage(ctx, settings, found)
 	}
-	var countErr error
-	status.Gate = e.gateStatus(&o.pass)
-	status.Queued, countErr = e.Store.CountQueued(ctx)
-	status.Providers, err = e.Providers.WithUsage(ctx, o.config, found)
-	return status, cmp.Or(countErr, err)
+	return status, err
 }
 
 // ReadWindows brings the caller's usage windows up to date. It starts programs, so only a user's own
@@ -197,7 +96,7 @@ func (e *Engine) Settle(ctx context.Context, span api.Span) (settled api.Settled
 	}
 	runs, err := e.Store.Unsuccessful(ctx, span.Since)
 	if err == nil {
-		settled.Unsuccessful, err = e.Explain(ctx, runs...)
+		settled.Unsuccessful, err = e.Scheduler.Explain(ctx, runs...)
 	}
 	return settled, err
 }

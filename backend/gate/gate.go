@@ -24,6 +24,7 @@ const (
 // Verdict is the gate's state after a reading. The zero value is what comes before the first.
 type Verdict struct {
 	api.Gate
+	Gist Gist
 
 	at        time.Time
 	ownLoad   float64          // the most of the load average that eki's own runs may explain
@@ -34,19 +35,27 @@ type Verdict struct {
 	loadHeld, memoryHeld, diskHeld bool
 }
 
+// Gist is a verdict without the figures that move with every reading, which are not worth waking a menu for.
+type Gist struct {
+	power    string
+	pressure machine.Pressure
+	holds    [5]bool
+}
+
 // Judge gives the verdict that follows previous, while eki has that many runs going.
 // An unknown sensor holds nothing. Judging one reading again changes nothing.
 func Judge(previous Verdict, now machine.Reading, limits config.Gate, running int) Verdict {
 	v := previous
 	v.Gate = api.Gate{Open: true, Power: describePower(now.Power), Memory: describeMemory(now)}
+	v.Gist = Gist{power: v.Power, pressure: now.Pressure}
 	if !limits.Enabled {
-		return Verdict{Gate: v.Gate}
+		return Verdict{Gate: v.Gate, Gist: v.Gist}
 	}
 	var reasons []string
-	for _, reason := range []string{
+	for i, reason := range [...]string{
 		power(now.Power, limits), v.pressure(now, limits), v.memory(now, limits), v.load(now, limits, running), v.disk(now, limits),
 	} {
-		if reason != "" {
+		if v.Gist.holds[i] = reason != ""; reason != "" {
 			reasons = append(reasons, reason)
 		}
 	}

@@ -72,7 +72,10 @@ func (c copies) cleanOutput(ctx context.Context, how api.Cleaning, before time.T
 					return nil
 				}
 				run.Log(api.NoteEvent, "`eki clean` has removed its output")
-				return errors.Join(tx.ForgetOutput(ctx, id), os.RemoveAll(files[0]), os.RemoveAll(files[1]))
+				if err := tx.ForgetOutput(ctx, id); err != nil {
+					return err
+				}
+				return errors.Join(os.RemoveAll(files[0]), os.RemoveAll(files[1]))
 			})
 			return err
 		})

@@ -19,7 +19,9 @@ import (
 	"eki/backend/config"
 	"eki/backend/engine"
 	"eki/backend/proc"
+	"eki/backend/scheduler"
 	"eki/backend/store"
+	"eki/backend/supervisor"
 )
 
 // ErrRunning means that this folder already has its engine.
@@ -43,7 +45,7 @@ type server struct {
 }
 
 // Run is the engine, until it is told to stop. If a new eki is installed, the process becomes that.
-func Run(ctx context.Context, home config.Home, programs *engine.Programs) error {
+func Run(ctx context.Context, home config.Home, programs *supervisor.Programs) error {
 	// A second engine sends this when clients cannot reach the first.
 	unreachable := make(chan os.Signal, 1)
 	signal.Notify(unreachable, syscall.SIGUSR1)
@@ -73,9 +75,9 @@ func Run(ctx context.Context, home config.Home, programs *engine.Programs) error
 	go s.watchSockets(ctx, unreachable)
 
 	// If the folder is deleted, whatever appears in its place is another engine's.
-	err = s.engine.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) && s.intact() })
+	err = s.engine.Scheduler.Run(ctx, func() bool { return proc.IsAt(lock, home.EngineLock()) && s.intact() })
 	s.http.Close()
-	if errors.Is(err, engine.ErrReplaced) {
+	if errors.Is(err, scheduler.ErrReplaced) {
 		return syscall.Exec(programs.Eki, []string{programs.Eki, "engine", "--quiet"}, os.Environ())
 	}
 	return err
@@ -177,7 +179,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply(w, nil, api.Errorf(http.StatusServiceUnavailable, "the upgrade waits for runs of the older eki to end%s", s.olderWorkers))
 		return
 	}
-	if s.engine.Outdated(r.Context()) != nil || !s.intact() {
+	if s.engine.Workers.Outdated(r.Context()) != nil || !s.intact() {
 		// The client starts the eki that it belongs to, on whichever database is there.
 		s.stop()
 		panic(http.ErrAbortHandler)
@@ -187,5 +189,5 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	routes.ServeHTTP(w, r)
-	s.engine.Stir()
+	s.engine.NoteActivity()
 }

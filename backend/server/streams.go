@@ -41,7 +41,7 @@ func serveChanges(e *engine.Engine) http.HandlerFunc {
 				changed = true
 			case <-sense.C:
 				changed = false
-				e.Sense()
+				e.Scheduler.Sense()
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func (s *eventStream) follow(ctx context.Context) error {
 			return err
 		}
 		sub.Everything.Store(run.State == api.Queued)
-		explained, err := s.engine.Explain(ctx, run)
+		explained, err := s.engine.Scheduler.Explain(ctx, run)
 		if err != nil {
 			return err
 		}

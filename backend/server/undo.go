@@ -101,7 +101,7 @@ func refusal(id api.RunID, err error) error {
 	if _, worded := errors.AsType[*api.Error](err); worded || err == nil {
 		return err
 	}
-	return api.Refuse("run %s: %v", id, err)
+	return api.Refuse("run %s: %w", id, err)
 }
 
 func (c copies) diff(ctx context.Context, id api.RunID, which api.Selection) (diff api.Diff, err error) {

@@ -12,11 +12,11 @@ import (
 // journal is what a worker leaves in its lock file for whoever finds it dead. It is written
 // the moment a fact exists, with no database to wait for.
 type journal struct {
-	file    *os.File
-	Unbegun bool          `json:"unbegun,omitempty"` // the worker has done nothing yet
-	Leader  proc.Identity `json:"leader,omitempty"`  // the program that the attempt started
-	Exit    *int          `json:"exit,omitempty"`    // a command's status
-	Whole   bool          `json:"whole,omitempty"`   // the command's output is stored, and its processes are gone
+	file     *os.File
+	Unbegun  bool          `json:"unbegun,omitempty"` // the worker has done nothing yet
+	Leader   proc.Identity `json:"leader,omitempty"`  // the program that the attempt started
+	Exit     *int          `json:"exit,omitempty"`    // a command's status
+	Finished bool          `json:"whole,omitempty"`   // the command's output is stored, and its processes are gone
 }
 
 // OpenJournal notes in a thread's lock that its new worker has not begun.
@@ -46,9 +46,9 @@ func (j *journal) exited(status int) {
 }
 
 func (j *journal) finished() {
-	j.Whole = true
+	j.Finished = true
 	// A file that has been deleted tells the engine nothing.
-	j.Whole = j.write() == nil && proc.IsAt(j.file, j.file.Name())
+	j.Finished = j.write() == nil && proc.IsAt(j.file, j.file.Name())
 }
 
 // save is best effort: without the entry, a crash is only an ordinary interruption.

@@ -29,7 +29,7 @@ func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.R
 
 func (a *attempt) endForWorker(ctx context.Context) error {
 	proc.KillPoint("salvage")
-	if a.journal.Whole {
+	if a.journal.Finished {
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}
 	switch err := a.salvage(ctx); {

@@ -85,7 +85,7 @@ func Work(home config.Home) error {
 	end, err := a.work(ctx)
 	proc.KillPoint("result")
 	// The engine takes a command's status from the journal far more cheaply than this process opens the database.
-	if err == nil && (!a.journal.Whole || os.Getppid() != order.Command.Engine) {
+	if err == nil && (!a.journal.Finished || os.Getppid() != order.Command.Engine) {
 		err = a.update(ctx, end)
 	}
 	if err != nil && !errors.Is(err, store.ErrStale) {

@@ -43,7 +43,7 @@ var layers = [][]string{
 	{"app/cmd"},
 	{"app/cli", "app/menu", "app/mac"},
 	{"app/web", "app/connect", "app/term"},
-	{"backend/server", "backend/engine", "backend/worker", "backend/doctor"},
+	{"backend/server", "backend/engine", "backend/scheduler", "backend/supervisor", "backend/worker", "backend/doctor"},
 	{"backend/intake", "backend/worktree", "backend/check", "backend/snapshot", "backend/review", "backend/pages", "backend/publish", "backend/submit", "backend/provider", "backend/serve"},
 	{"backend/sandbox"},
 	{"backend/route", "backend/gate", "backend/plan"},

@@ -11,9 +11,9 @@ import (
 	"eki/backend/api"
 	"eki/backend/config"
 	"eki/backend/doctor"
-	"eki/backend/engine"
 	"eki/backend/install"
 	"eki/backend/server"
+	"eki/backend/supervisor"
 )
 
 func main() {
@@ -40,7 +40,7 @@ func run(ekiVersion, eki, job string) error {
 	if err != nil {
 		return err
 	}
-	own, err := engine.OpenPrograms(eki)
+	own, err := supervisor.OpenPrograms(eki)
 	if err != nil {
 		return err
 	}

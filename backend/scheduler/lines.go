@@ -1,4 +1,4 @@
-package engine
+package scheduler
 
 import (
 	"context"
@@ -30,14 +30,14 @@ type lines struct {
 type line struct {
 	parked []api.RunID // oldest first
 	called api.RunID
-	wait   api.Wait  // empty while the line moves
+	wait   api.Wait  // a TurnWait while the line moves
 	due    time.Time // by the wall clock, which goes on in sleep
 }
 
 // lineUp parks a run that routing has told to wait.
-func (e *Engine) lineUp(ctx context.Context, p *pass, seen store.Run, env []string, choice api.Route, w api.Wait) error {
-	err := e.changeQueued(ctx, seen, func(_ *store.Tx, run *store.Run) error {
-		e.lines.join(run.ID, fmt.Sprint(run.Lane, env, choice.Likeness), w, lookAgain(choice))
+func (s *Scheduler) lineUp(ctx context.Context, p *pass, seen store.Run, env []string, choice api.Route, w api.Wait) error {
+	err := s.updateLightly(ctx, seen, func(_ *store.Tx, run *store.Run) error {
+		s.lines.join(run.ID, fmt.Sprint(run.Lane, env, choice.Likeness), w, lookAgain(choice))
 		run.Why = choice.Why
 		run.Park(w, time.Now().Add(longestInLine))
 		return nil
@@ -58,24 +58,24 @@ func lookAgain(choice api.Route) time.Time {
 }
 
 // callLines makes ready the first run of each line that is due, and returns how long it is until the next is.
-func (e *Engine) callLines(ctx context.Context) (again time.Duration, err error) {
+func (s *Scheduler) callLines(ctx context.Context) (again time.Duration, err error) {
 	for {
 		var called []api.RunID
-		if called, again = e.lines.call(time.Now()); len(called) == 0 {
+		if called, again = s.lines.call(time.Now()); len(called) == 0 {
 			return again, nil
 		}
-		err := e.Store.WriteLightly(ctx, func(tx *store.Tx) error {
+		err := s.Store.WriteLightly(ctx, func(tx *store.Tx) error {
 			for _, id := range called {
 				if parked, err := tx.UnparkRun(ctx, id); err != nil {
 					return err
 				} else if !parked { // it has been cancelled or hurried
-					e.lines.leave(id)
+					s.lines.leave(id)
 				}
 			}
 			return nil
 		})
 		if err != nil {
-			e.configSeen = 0 // which has the next tick unpark everything
+			s.configSeen = 0 // which has the next tick unpark everything
 			return 0, err
 		}
 	}
@@ -113,7 +113,7 @@ func (all *lines) remove(id api.RunID) {
 	if at, found := slices.BinarySearch(l.parked, id); found {
 		l.parked = slices.Delete(l.parked, at, at+1)
 	}
-	l.called, l.wait, l.due = 0, api.Wait{}, time.Time{}
+	l.called, l.wait, l.due = 0, api.Wait{Kind: api.TurnWait}, time.Time{}
 }
 
 // call takes the first run from each line that is due. Should nothing come of that one, as when it is
@@ -129,7 +129,7 @@ func (all *lines) call(now time.Time) (called []api.RunID, again time.Duration) 
 		}
 		if l.called != 0 {
 			delete(all.byRun, l.called)
-			l.wait = api.Wait{}
+			l.wait = api.Wait{Kind: api.TurnWait}
 		}
 		if len(l.parked) == 0 {
 			delete(all.byKind, kind)
@@ -141,11 +141,11 @@ func (all *lines) call(now time.Time) (called []api.RunID, again time.Duration) 
 	return called, again
 }
 
-// review makes every line due, because what it waits for may have changed.
-func (all *lines) review() {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	for _, l := range all.byKind {
+// Reconsider has every line routed again at the next tick, because a provider has changed.
+func (s *Scheduler) Reconsider() {
+	s.lines.mu.Lock()
+	defer s.lines.mu.Unlock()
+	for _, l := range s.lines.byKind {
 		l.due = time.Time{}
 	}
 }
@@ -157,18 +157,18 @@ func (all *lines) forget() {
 	all.byKind, all.byRun = nil, nil
 }
 
-// waitOf says what a run's line waits for now, which its row may no longer.
-func (all *lines) waitOf(id api.RunID) (w api.Wait, inLine bool) {
+// waitOf says what a parked run waits for: its line knows better than its row.
+func (all *lines) waitOf(run *store.Run) api.Wait {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if l := all.byRun[id]; l != nil {
-		return l.wait, true
+	if l := all.byRun[run.ID]; l != nil {
+		return l.wait
 	}
-	return api.Wait{}, false
+	return run.Wait.V
 }
 
-// heldForRoom says why a line waits for the memory to load its model, if any does.
-func (all *lines) heldForRoom() string {
+// heldByGate says why a line waits for the memory to load its model, if any does.
+func (all *lines) heldByGate() string {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for _, l := range all.byKind {

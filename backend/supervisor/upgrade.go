@@ -1,4 +1,4 @@
-package engine
+package supervisor
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"eki/backend/scheduler"
 	"eki/backend/store"
 )
 
@@ -28,62 +29,63 @@ type upgrade struct {
 	staying bool  // for a migration
 }
 
-// Outdated returns ErrReplaced or ErrDeleted if this engine should make way for another now.
+// Outdated returns scheduler.ErrReplaced or another error if this engine should make way for another now.
 // One that is staying decides that on its tick, where no worker can start meanwhile.
-func (e *Engine) Outdated(ctx context.Context) error {
-	u := &e.upgrade
+func (s *Supervisor) Outdated(ctx context.Context) error {
+	u := &s.upgrade
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	stamp := e.Programs.installed()
-	if u.staying || stamp == e.Programs.stamp {
+	stamp := s.programs.installed()
+	if u.staying || stamp == s.programs.stamp {
 		return nil
 	}
-	if _, err := os.Stat(e.Programs.Eki); err != nil {
-		return ErrDeleted
+	if _, err := os.Stat(s.programs.Eki); err != nil {
+		return errDeleted
 	}
 	if u.fault == nil || stamp != u.stamp {
 		u.stamp = stamp
-		u.format, u.fault = e.successorFormat()
+		u.format, u.fault = s.successorFormat()
 	}
 	if u.fault != nil {
 		return nil
 	}
-	if running, _ := e.Store.Running(ctx); len(running) == 0 || u.format <= store.Format() {
-		return ErrReplaced
+	if running, _ := s.store.Running(ctx); len(running) == 0 || u.format <= store.Format() {
+		return scheduler.ErrReplaced
 	}
 	u.staying = true
-	e.Wake()
+	s.changed()
 	return nil
 }
 
-func (e *Engine) isStaying() bool {
-	e.upgrade.mu.Lock()
-	defer e.upgrade.mu.Unlock()
-	return e.upgrade.staying
+// Retiring reports whether the engine stays only until no worker is running.
+func (s *Supervisor) Retiring() bool {
+	s.upgrade.mu.Lock()
+	defer s.upgrade.mu.Unlock()
+	return s.upgrade.staying
 }
 
-// upgradeFault says why the installed eki has not taken over, or is nil if it is this one.
-func (e *Engine) upgradeFault() error {
-	e.upgrade.mu.Lock()
-	defer e.upgrade.mu.Unlock()
+// UpgradeFault says why the installed eki has not taken over, or is nil if it is this one.
+func (s *Supervisor) UpgradeFault() error {
+	s.upgrade.mu.Lock()
+	defer s.upgrade.mu.Unlock()
 	switch {
-	case e.Programs.installed() == e.Programs.stamp:
+	case s.programs.installed() == s.programs.stamp:
 		return nil
-	case e.upgrade.fault != nil:
-		return e.upgrade.fault
+	case s.upgrade.fault != nil:
+		return s.upgrade.fault
 	}
-	return ErrReplaced
+	return scheduler.ErrReplaced
 }
 
 // successorFormat fails unless all three new programs are there, run, and are of one version.
-func (e *Engine) successorFormat() (int, error) {
+func (s *Supervisor) successorFormat() (int, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), formatPatience)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, e.Programs.Eki, "engine", "--format").Output()
+	output, err := exec.CommandContext(ctx, s.programs.Eki, "engine", "--format").Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		return 0, errors.New(strings.TrimSpace(strings.TrimPrefix(string(exit.Stderr), "eki: ")))
 	} else if err != nil {
-		return 0, fmt.Errorf("the newly installed %s does not run: %w; install it again", e.Programs.Eki, err)
+		return 0, fmt.Errorf("the newly installed %s does not run: %w; install it again", s.programs.Eki, err)
 	}
 	return strconv.Atoi(strings.TrimSpace(string(output)))
 }

@@ -1,4 +1,4 @@
-package engine
+package supervisor
 
 import (
 	"errors"
@@ -16,11 +16,7 @@ import (
 	"eki/backend/proc"
 )
 
-// Why an engine should make way for another.
-var (
-	ErrReplaced = errors.New("eki's programs have been replaced")
-	ErrDeleted  = errors.New("eki's programs have been deleted; install it again")
-)
+var errDeleted = errors.New("eki's programs have been deleted; install it again")
 
 // Programs are the install that this engine was started from.
 type Programs struct {

@@ -1,4 +1,4 @@
-package engine
+package supervisor
 
 import (
 	"os"
@@ -22,12 +22,12 @@ type launch struct {
 	able func() bool
 }
 
-func (e *Engine) launch(thread api.RunID) (*launch, error) {
-	lock, err := proc.TryLock(e.Home.ThreadLock(thread))
+func (s *Supervisor) launch(thread api.RunID) (*launch, error) {
+	lock, err := proc.TryLock(s.home.ThreadLock(thread))
 	if err != nil {
 		return nil, err
 	}
-	child, pipe, err := e.spawn(lock)
+	child, pipe, err := s.spawn(lock)
 	if err != nil {
 		os.Remove(lock.Name())
 		lock.Close()
@@ -53,8 +53,8 @@ func (l *launch) abandon() {
 	go l.able()
 }
 
-func (e *Engine) spawn(lock *os.File) (_ *os.Process, pipe *os.File, err error) {
-	program, err := e.Programs.workerFile(e.Home.OlderWorker())
+func (s *Supervisor) spawn(lock *os.File) (_ *os.Process, pipe *os.File, err error) {
+	program, err := s.programs.workerFile(s.home.OlderWorker())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -64,7 +64,7 @@ func (e *Engine) spawn(lock *os.File) (_ *os.Process, pipe *os.File, err error) 
 	}
 	defer nothing.Close()
 	// A file, not the engine's own stderr: that may be a pipe or a terminal, which the worker must outlive.
-	log, err := os.OpenFile(e.Home.EngineLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(s.home.EngineLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,7 +77,7 @@ func (e *Engine) spawn(lock *os.File) (_ *os.Process, pipe *os.File, err error) 
 	child, err := os.StartProcess(program, []string{program, worker.Command, api.Version}, &os.ProcAttr{
 		Dir: "/",
 		// A worker only waits and copies, and each further processor costs it threads to start.
-		Env:   []string{"EKI_HOME=" + string(e.Home), environ.DaemonMarker + "=" + string(e.Home), "GOMAXPROCS=1"},
+		Env:   []string{"EKI_HOME=" + string(s.home), environ.DaemonMarker + "=" + string(s.home), "GOMAXPROCS=1"},
 		Files: []*os.File{nothing, log, log, worker.OrderFile: theirs, worker.LockFile: lock},
 		Sys:   &syscall.SysProcAttr{Setsid: true},
 	})
