@@ -92,7 +92,7 @@ func showRemarks(out *term.Stream, p api.ImportedPlan) {
 	notes := p.Notes
 	switch {
 	case slices.ContainsFunc(p.Tasks, func(t api.PlannedTask) bool { return t.Assumed }):
-		notes = append(notes, `where the plan states no order, each task is assumed to follow the one before; "after: none" or "after: 2" under a task changes that`)
+		notes = append(notes, `where the plan states no order, each task is assumed to follow the one before; "after: none" or "after: 2" under a task changes that, as does a column or field for dependencies`)
 	case len(p.Tasks) > 1 && !slices.ContainsFunc(p.Tasks, func(t api.PlannedTask) bool { return len(t.After) > 0 }):
 		notes = append(notes, `the tasks are assumed to be independent; "after: 2" under a task makes it wait for another, and `+"`--level plan` makes one task of them all")
 	}

@@ -91,6 +91,15 @@ func readDocument(name string, data []byte) (*document, error) {
 	return parseDocument(name, decoded)
 }
 
+// readPlanFile is readDocument with the front matter, which a task.md has no use for.
+func (o *outline) readPlanFile(file File) (*document, error) {
+	d, err := readDocument(file.Name, file.Data)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.readMatter(o)
+}
+
 func parseDocument(name, decoded string) (*document, error) {
 	lines := strings.Split(decoded, "\n")
 	return newDocument(name, lines, lines)

@@ -48,8 +48,10 @@ func (o *outline) listLeftovers(c cut, s shared, strays []*node) {
 	})
 	for _, first := range strays {
 		what, why := tidyTitle(plain(first.text)), "outside every task"
-		if n := count[first.parent]; n > 1 {
-			what = fmt.Sprintf("%d %s", n, map[bool]string{true: "rows", false: "boxes"}[isRow(first)])
+		if n := count[first.parent]; n > 1 && isRow(first) {
+			what = fmt.Sprintf("%d rows", n)
+		} else if n > 1 {
+			what = fmt.Sprintf("%d boxes", n)
 		}
 		if isNotWork(first.parent) {
 			why = "under " + tidyTitle(first.parent.text) + ", which lists no work"

@@ -111,8 +111,8 @@ func parseMarkdown(name string, lines []string) (markdown, error) {
 func isBlank(line string) bool { return strings.Trim(line, " \t\u00a0") == "" }
 
 var (
-	matterKey  = pattern(`^[\w-]+:( |$)`)
-	matterLine = pattern(`^(?:[\w-]+:( |$)|[\s-]|$)`)
+	matterKey  = pattern(`^[\w-]+:([ \t\x{a0}]|$)`)
+	matterLine = pattern(`^(?:[\w-]+:([ \t\x{a0}]|$)|[\s\x{a0}-]|$)`)
 )
 
 // frontMatterEnd is the line that closes YAML front matter, or 0. A long one must look like YAML, or a rule would swallow the plan.

@@ -59,15 +59,14 @@ var readers = [...]func(*page) cut{
 }
 
 func readMarkdown(source Source, level Level, stored []string) (*outline, error) {
-	d, err := readDocument(source.Files[0].Name, source.Files[0].Data)
+	var start outline
+	d, err := start.readPlanFile(source.Files[0])
 	if err == nil {
 		err = d.checkNothingHidden()
 	}
 	if err != nil {
 		return nil, err
 	}
-	var start outline
-	d.readMatter(&start)
 	p := newPage(d, source, level)
 	if c := stagedTasks(p); len(c.units) > 0 {
 		return c.at(level).outline(start)

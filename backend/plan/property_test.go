@@ -129,24 +129,47 @@ func seed(f *testing.F) {
 func FuzzParse(f *testing.F) {
 	seed(f)
 	f.Fuzz(func(t *testing.T, data []byte, level uint8) {
-		source := Source{Path: "/plan.md", IsFolder: level%6 == 5, Files: []File{{"1-a.md", data}}}
-		if bytes.HasPrefix(data, []byte("{")) {
-			source.Path = "/tasks.json"
-		}
-		p, err := Parse(source, []Level{Auto, Whole, Sections, Items, Subitems, Auto}[level%6])
-		if err != nil {
-			return
-		}
-		if _, cycle := Order(len(p.Tasks), func(i int) []int { return p.Tasks[i].After }); cycle != nil {
-			t.Fatalf("a cycle was accepted: %v", cycle)
-		}
-		for _, e := range mustMatch(t, p).Entries {
-			fields, _, err := ParseBrief([]byte(e.Text))
-			if err != nil || !slices.Equal(fields.After, e.Parents) || fields.Check != e.Check {
-				t.Fatalf("%+v was read as %q, %v", e, fields, err)
-			}
+		checkParse(t, data, level)
+	})
+}
+
+func TestAnyMixOfFormatsGivesSoundTasks(t *testing.T) {
+	lines := []string{"", "---", "todos:", "  - id: a", "    content: A", "    dependencies: [a, &x b, *x]", "title: >-", "  folded", "status: done", "? :", "- {",
+		"| ID | Task | Depends on | Status |\n|-|-|-|-|", "| Phase | Check |\n|-|-|", "| 1 | A | 2 | |", "| T2 | `x|y` | 1-3 | ✅ |", "| |", "|", "  | 3 |",
+		"## Progress", "## Plan of Work", "## Tasks / Subtasks", "## Tasks", "## Steps", "## Decisões", "# Story 1.2: S", "## Phase 1", "### M1: A", "### M2:", "## Task 2",
+		"## 第二阶段", "## 一、", "### 1. A", "### 1.1 a", "**Sprint 1**", "Etapa 2 — B", "- Phase 1", "- [ ] (2030-01-02) Milestone 1", "  - [x] M2", "- [ ] 1.0 A", "- [ ] T001 A",
+		"## Status", "Done", "依赖：任务1", "Depende de: Fase 1 a 3", "Verificação: `a b`", "after: 1", "blocks: 2", "## Dependencies", "```mermaid\n1 --> 2\n```"}
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SampledFrom([]string{"", "---\nname: x\n"}).Draw(t, "start") + strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 1, 16).Draw(t, "lines"), "\n")
+		for level := range uint8(6) {
+			checkParse(t, []byte(text), level)
 		}
 	})
+}
+
+// checkParse requires that whatever is accepted has no cycle, and that each task.md says what its task does.
+func checkParse(t interface{ Fatalf(string, ...any) }, data []byte, level uint8) {
+	source := Source{Path: "/plan.md", IsFolder: level%6 == 5, Files: []File{{"1-a.md", data}}}
+	if bytes.HasPrefix(data, []byte("{")) {
+		source.Path = "/tasks.json"
+	}
+	p, err := Parse(source, []Level{Auto, Whole, Sections, Items, Subitems, Auto}[level%6], []string{"A", "B"}[:len(data)%3]...)
+	if err != nil {
+		return
+	}
+	if _, cycle := Order(len(p.Tasks), func(i int) []int { return p.Tasks[i].After }); cycle != nil {
+		t.Fatalf("a cycle was accepted: %v", cycle)
+	}
+	matched, err := p.Match("p", nil)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	for _, e := range matched.Entries {
+		fields, _, err := ParseBrief([]byte(e.Text))
+		if err != nil || !slices.Equal(fields.After, e.Parents) || fields.Check != e.Check {
+			t.Fatalf("%+v was read as %q, %v", e, fields, err)
+		}
+	}
 }
 
 func FuzzTaskFile(f *testing.F) {

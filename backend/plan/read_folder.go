@@ -37,11 +37,10 @@ func readFolder(source Source, level Level) (*outline, error) {
 	var context []string
 	var index []listing
 	for _, file := range inFileOrder(source.Files) {
-		d, err := readDocument(file.Name, file.Data)
+		d, err := o.readPlanFile(file)
 		if err != nil {
 			return nil, err
 		}
-		d.readMatter(o)
 		switch all := d.text(d.root.span, nil); {
 		case all == "":
 			o.skip(Place{File: d.name}, "the file", "empty")
@@ -124,12 +123,11 @@ func (o *outline) addFiles(units []*unit, files []File) {
 		if !found {
 			continue
 		}
-		d, err := readDocument(file.Name, file.Data)
+		d, err := o.readPlanFile(file)
 		if err != nil {
 			o.note(e.At, "its file was left out: %v", err)
 			continue
 		}
-		d.readMatter(o)
 		own := fileEntry(o, d)
 		e.Done, e.WhyNot, e.Check, e.MustNot = e.Done+"\n\n"+own.Done, cmp.Or(e.WhyNot, own.WhyNot), cmp.Or(own.Check, e.Check), cmp.Or(own.MustNot, e.MustNot)
 		e.aliases, e.after = append(e.aliases, own.aliases...), append(e.after, own.after...)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // cursorTodos reads a Cursor plan: the todos of its front matter or, in an older one, the boxes under its closing "To-dos".
@@ -47,7 +46,7 @@ func readJSON(source Source, level Level) (*outline, error) {
 		list, top = top, value{}
 	}
 	records := list.parts
-	if len(records) == 0 || titleOf(records[0]) == "" {
+	if !slices.ContainsFunc(records, func(record value) bool { return titleOf(record) != "" }) {
 		return nil, Place{File: file.Name}.errorf("there are no tasks in it that eki can read: it is neither Taskmaster's tasks.json nor Ralph's prd.json. " +
 			"Copy it into a Markdown file, and `eki stage` has an agent write them")
 	}
@@ -199,7 +198,11 @@ func describe(record value, except string) string {
 			continue
 		}
 		if !means(field.key, detailColumn) {
-			text = spaced(field.key) + ":" + map[bool]string{true: " ", false: "\n"}[field.text != ""] + text
+			gap := " "
+			if field.text == "" {
+				gap = "\n"
+			}
+			text = spaced(field.key) + ":" + gap + text
 		}
 		parts = append(parts, text)
 	}
@@ -221,18 +224,7 @@ func flatten(v value, indent string, depth int) string {
 	return strings.Trim(strings.Join(lines, "\n"), "\n")
 }
 
-// spaced turns acceptanceCriteria into "Acceptance criteria".
-func spaced(key string) string {
-	var text []rune
-	for i, r := range key {
-		switch {
-		case i == 0:
-			text = append(text, unicode.ToUpper(r))
-		case unicode.IsUpper(r):
-			text = append(text, ' ', unicode.ToLower(r))
-		default:
-			text = append(text, r)
-		}
-	}
-	return string(text)
-}
+var capital = pattern(`\B\p{Lu}`)
+
+// spaced turns acceptanceCriteria into "acceptance criteria".
+func spaced(key string) string { return strings.ToLower(capital().ReplaceAllString(key, " $0")) }

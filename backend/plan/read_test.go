@@ -170,6 +170,7 @@ func TestFoldersAndJSON(t *testing.T) {
 			"README.md\n| Phase | Name | Depends on | Status |\n|-|-|-|-|\n| 1 | [z](phase-1.md) | | done |\n| 2 | [a](phase-2.md) | Phase 1 |\n| 3 | [b](phase-3.md) | Phase 1 |\n| 4 | [c](phase-4.md) | Phases 2-3 |"}},
 		{"A | B<01", ".", []string{"tasks.md\n| # | Task | Needs |\n|-|-|-|\n| 01 | Z | |\n| 02 | A | task_01 |\n| 03 | B | |",
 			"task_01.md\n---\nstatus: completed\n---\n", "task_03.md\n---\nblocked_by: [task_02]\n---\n"}},
+		{"A | B<01", ".", []string{"a.md\n---\nid: X1\ntitle: A\nlabels: [\n---\n", "b.md\n---\ntitle:\u00a0B\ndeps:\n\u00a0\u00a0- X1\n---\n"}},
 		{"M", ".", []string{"tasks.json\n" + strings.SplitN(tagged, "\n", 2)[1]}},
 		{"N", ".taskmaster", []string{".taskmaster/" + tagged, ".taskmaster/tasks/task_001.md\n# Task ID: 1", ".taskmaster/state.json\n" + `{"currentTag": "next"}`}},
 		{"A | B | C<01", "tasks.json", []string{"tasks.json\n" + `{"tasks": [{"id": 1, "title": "A", "dependencies": [], "subtasks": [{"id": 1, "title": "a"}]},
@@ -206,7 +207,7 @@ func TestARecordTellsItsAgentEverything(t *testing.T) {
 		if err != nil || summary(t, p) != want {
 			t.Fatalf("%s: got %+v, %v", level, p, err)
 		}
-		if done := p.Tasks[0].Done; level == Auto && done != "Why.\n\nTest strategy: Run it.\n\n- [x] 1.1 a\n\n- [ ] 1.2 b\n\n  How.\n\n- [ ] 1.3 c" {
+		if done := p.Tasks[0].Done; level == Auto && done != "Why.\n\ntest strategy: Run it.\n\n- [x] 1.1 a\n\n- [ ] 1.2 b\n\n  How.\n\n- [ ] 1.3 c" {
 			t.Errorf("got %q", done)
 		}
 	}
@@ -250,6 +251,9 @@ func TestAGuessIsNeverSilent(t *testing.T) {
 		if notes := strings.Join(mustParse(t, text).Notes, "\n"); !strings.Contains(notes, want) {
 			t.Errorf("%q gives the notes %q, want %q", clip(text, 80), notes, want)
 		}
+	}
+	if _, err := parseText("---\ntodos:\n- content: [A\n  status: completed\n---\n## Step 1: A"); err == nil || !strings.Contains(err.Error(), "cannot be read as YAML") {
+		t.Errorf("got %v", err)
 	}
 	if _, err := parseText("Only prose."); err == nil || !strings.Contains(err.Error(), "`eki stage /plan.md`") {
 		t.Errorf("got %v", err)

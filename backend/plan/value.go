@@ -182,16 +182,23 @@ func fromYAML(n ast.Node, anchors map[string]value) (v value) {
 	return v
 }
 
-// readMatter reads the front matter as YAML, and makes labels of its fields. If it is not YAML, its lines stay prose.
-func (d *document) readMatter(o *outline) {
+// readMatter reads the front matter as YAML, and makes labels of its fields.
+// If it is not YAML its lines stay prose, which will do for a title or a status but not for a list of tasks.
+func (d *document) readMatter(o *outline) error {
 	end := frontMatterEnd(d.lines)
 	if end == 0 {
-		return
+		return nil
 	}
-	matter, err := parseYAML("\n" + strings.ReplaceAll(strings.Join(d.lines[1:end], "\n"), "\t", "  ") + "\n")
-	if err != nil {
-		o.note(Place{d.name, matter.line}, "the front matter is not YAML (%v), so it was read as text; check the tasks and their order", err)
-		return
+	text := "\n" + strings.NewReplacer("\t", "  ", "\u00a0", " ").Replace(strings.Join(d.lines[1:end], "\n")) + "\n"
+	matter, err := parseYAML(text)
+	if at := (Place{d.name, matter.line}); err != nil && strings.Contains(text, "\ntodos:") {
+		return at.errorf("the front matter cannot be read as YAML: %v; mend it and try again", err)
+	} else if err != nil {
+		o.note(at, "the front matter is not YAML (%v), so it was read as text; check the tasks and their order", err)
+		for _, l := range d.labelsIn(span{0, end}) {
+			d.matter.parts = append(d.matter.parts, value{key: string(l.kind), text: strings.Trim(l.value, `"'`)})
+		}
+		return nil
 	}
 	var labels []label
 	for i, field := range matter.parts {
@@ -208,4 +215,5 @@ func (d *document) readMatter(o *outline) {
 		}
 	}
 	d.matter, d.labels = matter, append(labels, d.labelsIn(span{end, len(d.lines)})...)
+	return nil
 }
