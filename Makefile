@@ -46,7 +46,7 @@ bench:
 	test/tools/install pueue
 	go test -count=1 -tags bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 2h ./test/bench -against '$(AGAINST)' $(BENCHFLAGS)
 	go test -count=1 -tags contract -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/contract/menu ./test/contract/pages -p 1
-	go test -count=1 -run '^$$' -bench '$(or $(BENCH),Decision)' ./backend/route
+	go test -count=1 -run '^$$' -bench '$(or $(BENCH),Decision|Recall)' ./backend/route ./backend/symbols
 
 clean:
 	rm -rf bin dist

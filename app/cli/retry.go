@@ -15,6 +15,7 @@ func (a *app) retryCommand() *cobra.Command {
 		Short: "Queue a run or a task again",
 		Long: `Queues a failed, cancelled, interrupted or held run again, and prints its id.
 An agent goes on in the same session. A run that is done is asked afresh, as a new run.
+With --to, requests like this one go there from now on, until eki route --forget.
 A task starts from scratch, and its earlier work is kept under a ref.`,
 		Example:           "  eki retry 12\n  eki follow $(eki retry 12 --to claude)    # ask a stronger model",
 		Args:              cobra.ExactArgs(1),

@@ -13,18 +13,23 @@ import (
 
 func (a *app) routeCommand() *cobra.Command {
 	var flags askFlags
-	var verbose bool
+	var verbose, forget bool
 	var scored string
 	cmd := a.withJSON(&cobra.Command{
 		Use:   "route [TEXT]",
 		Short: "Say where a request would go and why, and run nothing",
 		Long: `Takes what eki ask takes, and prints the chain that the run would store.
+With --forget it drops what eki retry --to has taught: all of it, or for requests like TEXT.
 With --score it classifies a file of labelled requests, one JSON object a line:
 {"text": "…", "kind": "chat"}.`,
 		Example: `  eki route "fix the failing test"
   eki route -v --local -f notes.md "summarise this"
+  eki route --forget
   eki route --score requests.jsonl`,
 		RunE: a.action(func(ctx context.Context, args []string) error {
+			if forget {
+				return a.forgetRoutes(ctx, args)
+			}
 			if scored == "" {
 				return a.route(ctx, flags, args, verbose)
 			}
@@ -37,7 +42,25 @@ With --score it classifies a file of labelled requests, one JSON object a line:
 	a.addAskFlags(cmd, &flags)
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each layer; with --score, each miss")
 	cmd.Flags().StringVar(&scored, "score", "", "score the rules and the embedded model on this JSONL `file`")
+	cmd.Flags().BoolVar(&forget, "forget", false, "drop the routes remembered from eki retry --to")
+	cmd.MarkFlagsMutuallyExclusive("forget", "score")
 	return cmd
+}
+
+func (a *app) forgetRoutes(ctx context.Context, words []string) error {
+	text := strings.Join(words, " ")
+	if len(words) > 0 && strings.TrimSpace(text) == "" {
+		return errors.New("the request is empty; leave it out to forget every route")
+	}
+	forgotten, err := a.client.ForgetRoutes(ctx, text)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(forgotten)
+	}
+	a.out.Printf("forgot %s\n", count(forgotten.Routes, "remembered route"))
+	return nil
 }
 
 func (a *app) route(ctx context.Context, flags askFlags, words []string, verbose bool) error {

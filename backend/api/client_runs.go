@@ -28,6 +28,11 @@ func (c *Client) Route(ctx context.Context, sub Submission) (Route, error) {
 	return call[Route](ctx, c, http.MethodPost, "/route", sub)
 }
 
+// ForgetRoutes drops the remembered routes of requests that are close to a text, or all of them if it is empty.
+func (c *Client) ForgetRoutes(ctx context.Context, text string) (Forgotten, error) {
+	return call[Forgotten](ctx, c, http.MethodPost, "/route/forget", text)
+}
+
 // Runs lists runs, newest first.
 func (c *Client) Runs(ctx context.Context, filter RunFilter) ([]Run, error) {
 	return call[[]Run](ctx, c, http.MethodGet, "/runs", filter)

@@ -59,3 +59,15 @@ type Route struct {
 	Layers   []string  `json:"layers,omitempty"`  // each layer's reasoning, a line each
 	Likeness string    `json:"-"`                 // equal for requests that routing cannot tell apart
 }
+
+// Remembered is where `eki retry --to` sent a request, and so where close ones go.
+type Remembered struct {
+	Gist     string `json:"gist,omitempty"` // see route.Gist
+	Provider string `json:"provider"`
+	Run      RunID  `json:"run"` // the one that was retried
+}
+
+// Forgotten counts the remembered routes that were dropped.
+type Forgotten struct {
+	Routes int `json:"forgotten"`
+}

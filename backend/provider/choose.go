@@ -33,7 +33,7 @@ func (r *Roster) Choose(ctx context.Context, settings config.Config, run store.R
 	facts := route.Facts{
 		Intent: demand.Intent, Task: run.Type == api.TaskRun, Bytes: demand.Bytes, To: demand.To, Local: demand.Local,
 		Background: run.Background, Hurried: run.Hurried(), TooSmall: demand.TooSmall, Failed: demand.Failed, Avoid: demand.Avoid,
-		Config: settings, Now: time.Now(),
+		Remembered: demand.Remembered, Config: settings, Now: time.Now(),
 	}
 	if run.Target.V.Type != "" {
 		facts.Working = run.Provider

@@ -17,8 +17,9 @@ type Facts struct {
 	To         string // --to
 	Local      bool   // --local, on this request or kept by its thread
 	Background bool
-	Hurried    bool // background work that may use the reserve
-	Task       bool // nothing but an agent will do, whatever --to says
+	Hurried    bool           // background work that may use the reserve
+	Task       bool           // nothing but an agent will do, whatever --to says
+	Remembered api.Remembered // preferred, and never required
 
 	Thread   string            // the provider that has been answering the thread
 	Working  string            // the provider that this run has already started on
@@ -37,6 +38,7 @@ type candidate struct {
 	obstacle *obstacle
 	nearing  string // the window that moved it to the back
 	sticky   bool   // the run or its thread is already there
+	recalled bool   // a request like it was sent there
 }
 
 // Choose gives a provider, a wait or a refusal. The same facts always give the same route.
@@ -62,7 +64,7 @@ func (f Facts) likeness() string {
 	}
 	slices.Sort(sizes)
 	return fmt.Sprintln(f.Intent.Needs, f.Intent.DecidedBy == api.ByDefault, f.Local, f.Background, f.Hurried, f.Task,
-		[]string{f.To, f.Thread, f.Working}, f.TooSmall, f.Failed, f.Avoid, sizes)
+		[]string{f.To, f.Thread, f.Working, f.Remembered.Provider}, f.TooSmall, f.Failed, f.Avoid, sizes)
 }
 
 // order lists the providers that may be tried, best first.
@@ -70,7 +72,7 @@ func (f Facts) order() []candidate {
 	var order []candidate
 	for _, p := range f.Providers {
 		c := candidate{Provider: p, obstacle: f.obstacle(p), nearing: f.nearing(p)}
-		c.sticky = p.Name == cmp.Or(f.Working, f.Thread)
+		c.sticky, c.recalled = p.Name == cmp.Or(f.Working, f.Thread), p.Name == f.Remembered.Provider
 		if f.admits(c) {
 			order = append(order, c)
 		}
@@ -79,6 +81,7 @@ func (f Facts) order() []candidate {
 	slices.SortFunc(order, func(a, b candidate) int {
 		return cmp.Or(
 			trueFirst(a.sticky, b.sticky),
+			trueFirst(a.recalled, b.recalled),
 			trueFirst(f.equipped(a.Provider), f.equipped(b.Provider)),
 			trueFirst(a.nearing == "", b.nearing == ""),
 			trueFirst(slices.Contains(listed, a.Name), slices.Contains(listed, b.Name)),
@@ -91,7 +94,7 @@ func (f Facts) order() []candidate {
 	return order
 }
 
-// admits applies --to and the user's own list, which --local and a thread outrank.
+// admits applies --to and the user's own list, which --local, a thread and a remembered route outrank.
 func (f Facts) admits(c candidate) bool {
 	if f.To != "" {
 		return c.Name == f.To
@@ -101,7 +104,7 @@ func (f Facts) admits(c candidate) bool {
 		return false
 	}
 	listed := f.listed()
-	return len(listed) == 0 || slices.Contains(listed, c.Name) || c.sticky || f.Local
+	return len(listed) == 0 || slices.Contains(listed, c.Name) || c.sticky || c.recalled || f.Local
 }
 
 // listed is the user's order for the request's kind.

@@ -23,6 +23,8 @@ func (f Facts) chain(route api.Route, order []candidate, chosen int) string {
 	for i, c := range order {
 		switch {
 		case i == chosen:
+		case c.obstacle != nil && c.recalled:
+			notes = append(notes, c.Name+" is remembered, but "+c.obstacle.cause)
 		case c.obstacle != nil && c.obstacle.plain && !c.sticky:
 		case c.obstacle != nil && (i < chosen || c.nearing != ""):
 			notes = append(notes, c.Name+" "+c.obstacle.cause)
@@ -43,6 +45,8 @@ func (f Facts) grounds(c candidate) (notes []string) {
 		notes = append(notes, "--to")
 	case c.Name == f.Thread:
 		notes = append(notes, "thread")
+	case c.recalled:
+		notes = append(notes, f.remembered())
 	}
 	if f.Local {
 		notes = append(notes, "--local")
@@ -51,6 +55,10 @@ func (f Facts) grounds(c candidate) (notes []string) {
 		notes = append(notes, "it "+f.lack(c.Provider))
 	}
 	return notes
+}
+
+func (f Facts) remembered() string {
+	return fmt.Sprintf("remembered from `eki retry %s --to %s`", f.Remembered.Run, f.Remembered.Provider)
 }
 
 // waiting says what stands in the way of each provider that will be free, and when the first may be.
@@ -183,6 +191,9 @@ func (f Facts) preferenceLayer(order []candidate) string {
 	var names []string
 	for _, c := range order {
 		detail := string(f.Cost(c.Provider))
+		if c.recalled && f.To == "" {
+			detail += ", " + f.remembered()
+		}
 		if c.nearing != "" {
 			detail += ", " + c.nearing
 		}

@@ -8,25 +8,28 @@ import (
 	"eki/backend/route/model"
 )
 
-// The thresholds come from cross-validation on the training examples.
+// The thresholds were chosen by leaving whole sources out of training.
 const (
 	// Above even odds, because code sent to chat gets a useless answer while the reverse only spends quota.
 	sureOfChat = 0.7
 	sureOfWork = 0.8
 	// It takes more to give tools to a request that brings its own material.
 	sureBesideMaterial = 0.95
+	// From here on a path or a link may be passed over.
+	likely = 0.5
 	// From here on a second need, or being a follow-up, is taken seriously.
 	plausible = 0.25
+	// From here on a plain word such as Paris is not taken for a name from the repository.
+	beyondDoubt = 0.97
 )
 
 var kinds = [...]api.Kind{model.Chat: api.ChatKind, model.Code: api.CodeKind, model.Web: api.WebKind}
 
 // byModel classifies a request on which no rule fired.
-func byModel(text string, req Request) api.Intent {
+func byModel(text string, odds model.Odds, req Request) api.Intent {
 	if strings.TrimSpace(text) == "" {
 		return unsure(api.NeedsText)
 	}
-	odds := model.Predict(text)
 	if (req.Earlier != nil || len(req.Attached) > 0) && odds[model.FollowUp] >= plausible {
 		return unsure(api.NeedsText)
 	}
@@ -70,9 +73,4 @@ func secondOpinion(text string, req Request) (api.Intent, bool) {
 	provider, answer := req.Consult(opinionRequest(text))
 	kind, ok := readOpinion(answer)
 	return Widen(api.Intent{DecidedBy: api.ByModel, Reason: "asked " + provider}, needOf(kind)), ok
-}
-
-// asksForWork reports whether a request with a link or a picture also wants something done on the machine.
-func asksForWork(text string, req Request) bool {
-	return len(req.Attached) == 0 && model.Predict(text)[model.Code] >= sureOfWork
 }

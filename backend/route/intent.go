@@ -9,6 +9,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/route/model"
 )
 
 // Request is what a request's intent is read from.
@@ -18,8 +19,8 @@ type Request struct {
 	Pictures bool        // whether any is attached
 	Earlier  *api.Intent // of the thread's last request; nil in a new thread
 	Rules    []config.Rule
-	// Exists, if set, reports whether a word with a slash in it is a path from the caller's folder.
-	Exists func(word string) bool
+	Weights  model.Weights // the embedded ones, unless a trainer is trying others
+	Folder   Folder        // the caller's; nil if there is none
 	// Consult, if set, puts a question to a loaded local model. The answer is empty if none came in time.
 	Consult func(agentkit.Request) (provider, answer string)
 }
@@ -88,11 +89,12 @@ func byUserRule(req Request) (api.Intent, bool) {
 }
 
 func byContent(req Request) api.Intent {
-	text := ends(req.Text)
-	if intent, ok := byBuiltInRule(text, req); ok {
+	text := withoutAttached(ends(req.Text), req.Attached)
+	odds := req.Weights.Predict(text)
+	if intent, ok := byBuiltInRule(text, odds, req); ok {
 		return intent
 	}
-	return byModel(text, req)
+	return byModel(text, odds, req)
 }
 
 // inThread keeps a thread's needs, and adds only those that are certain.

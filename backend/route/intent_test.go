@@ -38,6 +38,8 @@ func TestBuiltInRules(t *testing.T) {
 		"[this](https://example.com/100%) in short":      "web",
 		"what is on example.com?":                        "web",
 		"is https://example.com/a.sh safe to install":    "web",
+		"how do I install https://example.com/tool":      "web",
+		"explain monads with an example from ./a.hs":     "tools",
 		"I want to fix https://example.com/bug/1":        "tools web",
 		"fix https://github.com/acme/app/issues/1":       "tools web",
 		"compare notes.md with https://example.com/spec": "tools web",
@@ -57,6 +59,60 @@ func TestWhatIsNoPath(t *testing.T) {
 	} {
 		if got := Classify(Request{Text: text}); got.DecidedBy == api.ByRule {
 			t.Errorf("%.40q: %+v", text, got)
+		}
+	}
+}
+
+func TestAPathOrALinkThatIsOnlySpokenOfNeedsNothing(t *testing.T) {
+	for _, text := range []string{
+		"what is the difference between /etc/profile and ~/.bashrc?",
+		"how do I read settings.ini in Python?",
+		"write a regex that matches links such as https://example.org/a",
+		"translate into Italian: the slides are in talk.pdf, enjoy",
+	} {
+		if got := Classify(Request{Text: text}); got.Kind != api.ChatKind {
+			t.Errorf("%q: %+v", text, got)
+		}
+	}
+	if got := Classify(Request{Text: "how do I read settings.ini in Python?", Folder: declaring{"settings.ini"}}); got.Kind != api.CodeKind {
+		t.Errorf("the repository's own file: %+v", got)
+	}
+}
+
+// declaring is a repository with these names.
+type declaring []string
+
+func (d declaring) Exists(string) bool        { return false }
+func (d declaring) Declares(name string) bool { return slices.Contains(d, name) }
+
+func TestANameFromTheRepositoryMeansCode(t *testing.T) {
+	folder := declaring(strings.Fields("blendColours fair_share HTTPPool tally Ledger brew.nim " +
+		"test main readme README license LICENSE JavaScript WebSocket recursion Paris DNA URLs __init__ TreeMap"))
+	for text, want := range map[string]bool{
+		"explain blendColours":                     true,
+		"what is the idea behind fair_share?":      true,
+		"tell me about net.HTTPPool":               true,
+		"what is `tally` good for?":                true,
+		"why would one use tally()?":               true,
+		"what does Ledger keep track of?":          true,
+		"what is brew.nim for?":                    true,
+		"fair_shareとは何ですか":                         true,
+		"explain mixColours":                       false,
+		"what is the main idea of the Turing test": false,
+		"what makes a good README?":                false,
+		"which license is more permissive, MIT?":   false,
+		"what is `main` in C?":                     false,
+		"explain recursion in JavaScript":          false,
+		"is WebSocket faster than polling?":        false,
+		"write a poem about Paris":                 false,
+		"how is DNA copied?":                       false,
+		"why are URLs case sensitive?":             false,
+		"what is a TreeMap?":                       false,
+		"why?\n```\nblendColours(1)\n```":          false,
+	} {
+		got, without := Classify(Request{Text: text, Folder: folder}), Classify(Request{Text: text})
+		if want && got.Kind != api.CodeKind || !want && got.Reason != without.Reason {
+			t.Errorf("%q: %+v", text, got)
 		}
 	}
 }
@@ -126,15 +182,13 @@ func TestASignalIsHiddenHoweverItIsCut(t *testing.T) {
 			cut := rapid.IntRange(1, len(rest)).Draw(t, "cut")
 			shown, rest = shown+filter.Pass(rest[:cut]), rest[cut:]
 		}
-		shown += filter.Flush()
-		_, signalled := Signalled(whole)
-		if _, leaked := Signalled(shown); leaked || !signalled && shown != whole {
+		if len(whole) < 200 && strings.Contains(shown, "NEEDS") || shown+filter.Flush() != whole {
 			t.Fatalf("%q was shown as %q", whole, shown)
 		}
 	})
 }
 
-// The rows were written apart from the training examples, and must never be trained on.
+// This is the floor under the committed weights. The rows were written apart from the training examples, and must never be trained on.
 func TestAccuracyOnHeldOutRequests(t *testing.T) {
 	file, err := os.Open("testdata/heldout.jsonl")
 	if err != nil {
@@ -142,17 +196,20 @@ func TestAccuracyOnHeldOutRequests(t *testing.T) {
 	}
 	defer file.Close()
 	scores, err := Score(file, nil)
-	if err != nil || scores.Right*100 < scores.Rows*90 || scores.WorkToChat*100 > scores.Work*3 {
+	if err != nil || scores.Right*100 < scores.Rows*90 || scores.WorkToChat*100 > scores.Work*2 {
 		t.Errorf("%+v, %v", scores.Tally, err)
 	}
 }
 
 func BenchmarkDecision(b *testing.B) {
 	const usual = "why does the upload fail when the name has a space in it? "
-	for name, text := range map[string]string{"usual": usual, "8MB": strings.Repeat(usual, api.MaxTextBytes/len(usual))} {
+	for name, text := range map[string]string{
+		"usual": usual, "8MB": strings.Repeat(usual, api.MaxTextBytes/len(usual)),
+		"mentions": "Explain the difference between these, in general: " + strings.Repeat("see a.txt or https://example.com and someName, ", 80),
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Choose(facts(Classify(Request{Text: text}), local, claude, codex))
+				Choose(facts(Classify(Request{Text: text, Folder: declaring{}}), local, claude, codex))
 			}
 		})
 	}

@@ -51,6 +51,7 @@ func drawFacts(t *rapid.T) Facts {
 	f := facts(drawIntent(t))
 	f.Bytes, f.Local, f.Background = oneOf(t, "bytes", 10, 4000), rarely(t, "local"), rarely(t, "background")
 	f.To, f.Thread, f.Working = oneOf(t, "to", "", "", "", "a"), oneOf(t, "thread", "", "b"), oneOf(t, "working", "", "", "c")
+	f.Remembered.Provider = oneOf(t, "remembered", "", "", "b", "d", "gone")
 	f.Config.Route.Chat, f.Config.Route.Code = someOf(t, "chat", names...), someOf(t, "code", names...)
 	f.Config.Provider = map[string]config.Provider{}
 	for _, name := range names[:oneOf(t, "providers", 4, 3, 1, 0)] {
@@ -132,7 +133,7 @@ func TestRequestsThatAreAlikeFareAlike(t *testing.T) {
 		first := Choose(f)
 		f.Bytes = oneOf(t, "other bytes", 20, 2900, 5000, 60000)
 		f.Intent.Reason = "another"
-		switch oneOf(t, "difference", "", "", "intent", "local", "lane", "thread") {
+		switch oneOf(t, "difference", "", "", "intent", "local", "lane", "thread", "memory") {
 		case "intent":
 			f.Intent = drawIntent(t)
 		case "local":
@@ -141,6 +142,8 @@ func TestRequestsThatAreAlikeFareAlike(t *testing.T) {
 			f.Background = !f.Background
 		case "thread":
 			f.Thread = "d"
+		case "memory":
+			f.Remembered.Provider = "a"
 		}
 		if second := Choose(f); second.Likeness == first.Likeness && (second.Provider != first.Provider || second.Waiting != first.Waiting) {
 			t.Fatalf("%+v\n%+v", first, second)

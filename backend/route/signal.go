@@ -17,14 +17,6 @@ const (
 	AdmitNoTools = "You have no files, shell or web. If the request cannot be met without them, say so; do not guess."
 )
 
-// Signalled returns the need that a model's answer asks for, if it does.
-func Signalled(answer string) (api.Need, bool) {
-	if strings.Contains(answer, filesSignal) {
-		return api.NeedsTools, true
-	}
-	return api.NeedsWeb, strings.Contains(answer, webSignal)
-}
-
 // Granted is the intent of a request whose provider has signalled a need.
 func Granted(intent api.Intent, provider string, need api.Need) api.Intent {
 	what := "files"
@@ -34,27 +26,28 @@ func Granted(intent api.Intent, provider string, need api.Need) api.Intent {
 	return Widen(api.Intent{Needs: intent.Needs, DecidedBy: api.ByModel, Reason: provider + " asked for " + what}, need)
 }
 
-// SignalFilter keeps a signal, and all after it, out of streamed text, however the text is cut into pieces.
-type SignalFilter struct {
-	held      string // may be the start of a signal
-	signalled bool
-}
+// SignalFilter holds streamed text back from where a signal may begin, however the text is cut into pieces.
+type SignalFilter struct{ held string }
 
 // Pass returns what can be shown now that a piece has come.
 func (f *SignalFilter) Pass(piece string) string {
+	const stem = "NEEDS"
 	text := f.held + piece
-	f.held = ""
-	if _, found := Signalled(text); found || f.signalled {
-		f.signalled = true
-		return ""
-	}
-	if at := strings.LastIndexByte(text, '['); at >= 0 {
-		if tail := text[at:]; strings.HasPrefix(filesSignal, tail) || strings.HasPrefix(webSignal, tail) {
-			text, f.held = text[:at], tail
+	at := strings.Index(text, stem)
+	for n := len(stem) - 1; at < 0; n-- {
+		if strings.HasSuffix(text, stem[:n]) {
+			at = len(text) - n
 		}
 	}
-	return text
+	// Past this length it has turned out to be part of an answer, which should go on streaming.
+	const longest = 200
+	if len(text)-at > longest {
+		at = len(text)
+	}
+	shown := strings.TrimSuffix(text[:at], "[")
+	f.held = text[len(shown):]
+	return shown
 }
 
-// Flush returns what was held back and turned out to be no signal.
+// Flush returns what was held back.
 func (f *SignalFilter) Flush() string { return f.held }

@@ -26,6 +26,7 @@ func newRoutes(e *engine.Engine) *http.ServeMux {
 		"GET /settled":           serve(e.Settle),
 		"PUT /paused":            serve(setPaused(e)),
 		"POST /route":            serve(e.Submitter.Route),
+		"POST /route/forget":     serve(e.Submitter.Forget),
 		"POST /windows":          serve(e.ReadWindows),
 		"POST /runs":             serve(e.Submit),
 		"GET /runs":              serve(e.Runs),

@@ -68,6 +68,8 @@ type Demand struct {
 	To     string     `json:"to,omitempty"`
 	Local  bool       `json:"local,omitempty"`
 
+	Remembered api.Remembered `json:"remembered,omitzero"`
+
 	// What its turns have shown: see route.Facts.
 	TooSmall []string          `json:"too_small,omitempty"`
 	Failed   map[string]string `json:"failed,omitempty"`

@@ -62,12 +62,14 @@ func (s *Submitter) draftAsk(ctx context.Context, sub api.Submission) (*Draft, e
 		return d, nil
 	}
 	reading.Rules = d.Config.Route.Rule
-	reading.Exists = func(word string) bool {
-		_, err := os.Lstat(filepath.Join(sub.Dir, word))
-		return err == nil && sub.Dir != ""
-	}
+	reading.Folder = s.folder(d.Run.Dir, sub.Env)
 	reading.Consult = func(req agentkit.Request) (string, string) { return s.consult(ctx, d, req) }
 	demand.Intent = route.Classify(reading)
+	if last == nil {
+		if demand.Remembered, err = s.memory.recall(ctx, s.Store, sub.Text); err != nil {
+			return nil, err
+		}
+	}
 	d.Run.Checkout, d.Run.Branch = s.workplace(ctx, d.Run.Dir, sub.Env)
 	return d, nil
 }

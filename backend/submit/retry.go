@@ -24,6 +24,10 @@ func (s *Submitter) Retry(ctx context.Context, run store.Run, retry api.Retry) (
 	if err != nil {
 		return api.Receipt{}, err
 	}
+	// Before the run is queued, because a retry that is sent again stops at its token.
+	if err := s.remember(ctx, run.ID, d.Request, retry.To); err != nil {
+		return api.Receipt{}, err
+	}
 	if run.State == api.Done {
 		return s.Enqueue(ctx, d)
 	}
@@ -86,6 +90,11 @@ func (s *Submitter) redraft(ctx context.Context, run store.Run, retry api.Retry)
 	}
 	demand := &d.Run.Demand.V
 	demand.To, demand.Local = cmp.Or(retry.To, demand.To), (demand.Local || last.Demand.V.Local) && !d.liftsLocal(retry.To)
+	if demand.Remembered.Provider != "" { // it may have been forgotten since
+		if demand.Remembered, err = s.memory.recall(ctx, s.Store, request.Text); err != nil {
+			return nil, err
+		}
+	}
 	demand.TooSmall, demand.Failed, demand.Avoid = nil, nil, nil
 	_, d.Run.Branch = s.workplace(ctx, run.Dir, retry.Env)
 	return d, s.Admit(ctx, d)

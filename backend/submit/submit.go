@@ -16,6 +16,7 @@ import (
 	"eki/backend/proc"
 	"eki/backend/provider"
 	"eki/backend/store"
+	"eki/backend/symbols"
 )
 
 const maxTitle = 120
@@ -26,6 +27,9 @@ type Submitter struct {
 	Store     *store.Store
 	Config    *config.Source
 	Providers *provider.Roster
+
+	memory  memory
+	symbols symbols.Cache
 }
 
 // Draft is a run that is not yet stored. Every step reads the one config and the one list of providers that it holds.

@@ -39,9 +39,7 @@ func (a *attempt) maySignal() bool {
 	case !tools && demand.To != "":
 		return false // the user wants this model's answer, for what it is worth
 	}
-	// A model that is asked about the signal may well repeat it.
-	_, quoted := route.Signalled(prompt(a.request))
-	return !quoted
+	return !route.QuotesSignal(prompt(a.request))
 }
 
 func (a *attempt) hasWeb() bool {
@@ -93,6 +91,7 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	run.Requeue()
 	switch result.End {
 	case needsMore:
+		run.Answer = result.Answer // kept in case nobody has what it lacks
 		a.grant(run, api.Need(result.Reason))
 	case stoppedAtLimit:
 		run.Log(api.NoteEvent, run.Provider+" "+result.Reason)

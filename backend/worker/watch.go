@@ -84,10 +84,10 @@ func (w *turnWatch) readWindows(windows []agentkit.Window) {
 // finish gives the turn's result as the rest of the worker should take it.
 func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 	if w.signal != nil {
-		w.attempt.addText(w.signal.Flush())
-		if need, asked := route.Signalled(result.Answer); asked && result.End == agentkit.Done {
-			return w.signalled(need)
+		if next, ok := w.handOn(result); ok {
+			return next
 		}
+		w.attempt.addText(w.signal.Flush())
 	}
 	if result.End == agentkit.Failed && !w.attempt.run.Target.V.Can().Tools {
 		result.End = serverFailed
@@ -104,12 +104,23 @@ func (w *turnWatch) finish(result agentkit.Result) agentkit.Result {
 	return result
 }
 
-// signalled lets an agent with the web ask only for files, and only before a page can have told it to.
-func (w *turnWatch) signalled(need api.Need) agentkit.Result {
-	if w.attempt.hasWeb() && (w.usedTool || need != api.NeedsTools) {
-		return agentkit.Result{End: agentkit.Failed, Reason: "the agent asked for more than the web; if the request needs your files, ask again and name one"}
+// handOn gives the result of a turn whose answer says that the model lacks files or the web.
+// An agent with the web may ask only for files, and only before a page can have told it to.
+func (w *turnWatch) handOn(result agentkit.Result) (agentkit.Result, bool) {
+	lack, lacks := route.Lacks(w.attempt.request.Text, result.Answer)
+	if !lacks || result.End != agentkit.Done {
+		return result, false
 	}
-	return agentkit.Result{End: needsMore, Reason: string(need)}
+	if w.attempt.hasWeb() && (w.usedTool || lack.Need != api.NeedsTools) {
+		// In words, it is only telling of a page that it could not open.
+		const reason = "the agent asked for more than the web; if the request needs your files, ask again and name one"
+		return agentkit.Result{End: agentkit.Failed, Reason: reason}, !lack.Worded
+	}
+	next := agentkit.Result{End: needsMore, Reason: string(lack.Need)}
+	if lack.Worded {
+		next.Answer = result.Answer
+	}
+	return next, true
 }
 
 func (a *attempt) addText(text string) {

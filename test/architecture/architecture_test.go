@@ -44,7 +44,7 @@ var layers = [][]string{
 	{"app/cli", "app/menu", "app/mac"},
 	{"app/web", "app/connect", "app/term"},
 	{"backend/server", "backend/engine", "backend/scheduler", "backend/supervisor", "backend/worker", "backend/doctor"},
-	{"backend/intake", "backend/worktree", "backend/check", "backend/snapshot", "backend/review", "backend/pages", "backend/publish", "backend/submit", "backend/provider", "backend/serve"},
+	{"backend/intake", "backend/worktree", "backend/check", "backend/snapshot", "backend/review", "backend/pages", "backend/publish", "backend/submit", "backend/symbols", "backend/provider", "backend/serve"},
 	{"backend/sandbox"},
 	{"backend/route", "backend/gate", "backend/plan"},
 	{"backend/store", "backend/config", "backend/install"},

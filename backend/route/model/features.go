@@ -18,6 +18,7 @@ type Feature struct {
 const (
 	headTokens, tailTokens = 48, 24
 	endBytes               = 400
+	leadTokens             = 4
 )
 
 // Features describes a text. Each group of traits has a fixed length, so that a long text does not shout.
@@ -49,9 +50,37 @@ func Features(text string) []Feature {
 	var features []Feature
 	features = appendGroup(features, words, 1)
 	features = appendGroup(features, pairs, 1.6)
-	features = appendGroup(features, letters, 1.1)
+	features = appendGroup(features, letters, 0.6)
 	features = appendGroup(features, senses, 1.5)
+	features = appendGroup(features, company(tokens), 1)
+	features = appendGroup(features, lead(tokens), 1)
 	return appendGroup(features, opening, 0.7)
+}
+
+// company is each two word lists that meet in a text: "find" means one thing near "folder" and another near "hotel".
+func company(tokens []token) (buckets []int) {
+	var classes []string
+	for _, t := range tokens {
+		classes = append(classes, t.classes...)
+	}
+	slices.Sort(classes)
+	classes = slices.Compact(classes)
+	for i, class := range classes {
+		for _, other := range classes[:i] {
+			buckets = append(buckets, bucket("x", class, other))
+		}
+	}
+	return buckets
+}
+
+// lead is the first few words, which tell "how do I" from "how does our".
+func lead(tokens []token) (buckets []int) {
+	var senses string
+	for _, t := range tokens[:min(len(tokens), leadTokens)] {
+		senses += t.sense()
+		buckets = append(buckets, bucket("L", t.text), bucket("M", senses))
+	}
+	return buckets
 }
 
 func appendGroup(features []Feature, buckets []int, length float64) []Feature {

@@ -24,6 +24,12 @@ var lexicon = sync.OnceValue(func() map[string][]string {
 	return classes
 })
 
+// IsCommon reports whether a word is one that many texts use, such as "test" or "JavaScript".
+func IsCommon(word string) bool {
+	word = strings.ToLower(word)
+	return lexicon()[word] != nil || lexicon()[strings.TrimSuffix(word, "s")] != nil
+}
+
 // wordClasses returns the lists that hold a word, its English singular, or a stem of it marked with a star.
 func wordClasses(word string) []string {
 	lists := lexicon()

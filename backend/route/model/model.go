@@ -2,12 +2,11 @@
 package model
 
 import (
+	"cmp"
 	_ "embed"
 	"math"
 	"slices"
 )
-
-//go:generate go run ./train -o weights.bin
 
 // Class is what a request may be.
 type Class int
@@ -27,7 +26,7 @@ const Buckets = 1 << 17
 // Step is what one unit of a stored weight is worth.
 const Step = 1.0 / 16
 
-// Weights holds a signed byte for each class of each bucket.
+// Weights holds a signed byte for each class of each bucket. The zero value stands for the embedded weights.
 type Weights string
 
 // A string stays in the binary's read-only pages, so it costs nothing until it is read.
@@ -38,11 +37,9 @@ var embedded string
 // Odds is the probability of each class.
 type Odds [Classes]float64
 
-// Predict classifies a text with the embedded weights.
-func Predict(text string) Odds { return Weights(embedded).Predict(text) }
-
 // Predict classifies a text.
 func (w Weights) Predict(text string) Odds {
+	w = cmp.Or(w, Weights(embedded))
 	var scores [Classes]float64
 	for _, feature := range Features(text) {
 		for class := range scores {

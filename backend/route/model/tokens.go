@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"eki/backend/route/mention"
 )
 
 // token is a word in lower case or a mark, with its shape and the word lists that hold it.
@@ -27,17 +29,32 @@ func tokenize(text string) (tokens []token) {
 			tokens = append(tokens, token{"\n", []string{"#newline"}})
 		}
 		for field := range strings.FieldsSeq(line) {
-			switch {
-			case strings.Contains(field, "://"):
-				tokens = append(tokens, token{"#link", []string{"#link"}})
-			case len(field) > 2 && strings.HasPrefix(field, "--"):
+			if len(field) > 2 && strings.HasPrefix(field, "--") {
 				tokens = append(tokens, token{"#flag", []string{"#identifier"}})
-			default:
-				tokens = appendWords(tokens, field)
+				continue
 			}
+			if strings.ContainsAny(field, "./") {
+				tokens, field = appendMentions(tokens, field)
+			}
+			tokens = appendWords(tokens, field)
 		}
 	}
 	return tokens
+}
+
+// appendMentions makes one token of each path or link, and returns what follows the last.
+func appendMentions(tokens []token, field string) ([]token, string) {
+	for _, word := range mention.Words(field) {
+		class := "#path"
+		if _, isLink := mention.LinkHost(word); isLink {
+			class = "#link"
+		} else if !mention.IsPath(word) {
+			continue
+		}
+		before, after, _ := strings.Cut(field, word)
+		tokens, field = append(appendWords(tokens, before), token{class, []string{class}}), after
+	}
+	return tokens, field
 }
 
 func appendWords(tokens []token, field string) []token {

@@ -1,63 +1,40 @@
-// Train fits the embedded model to the examples beside it. The same examples give the same bytes.
+// Train fits the embedded model to the examples beside it and to a file of public requests.
+// The same examples give the same bytes.
 package main
 
 import (
+	"errors"
 	"flag"
-	"fmt"
 	"log"
-	"math"
 	"os"
-
-	"eki/backend/route/model"
 )
 
-const folds = 5
-
 func main() {
-	output := flag.String("o", "", "write the weights to this file; without it, cross-validate and list the misses")
+	output := flag.String("o", "", "write the weights to this `file`; without it, score each source with weights fitted without it")
+	misses := flag.Bool("v", false, "list the misses when scoring")
 	flag.Parse()
-	examples, err := load()
-	if err != nil {
-		log.Fatal(err)
-	}
-	if *output == "" {
-		crossValidate(examples)
-	} else if err := os.WriteFile(*output, []byte(fit(examples)), 0o644); err != nil {
+	log.SetFlags(0)
+	if err := train(flag.Args(), *output, *misses); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// crossValidate scores each example, as a thread's first request, with weights that were fitted without it.
-func crossValidate(examples []example) {
-	var confusion [model.Classes][model.Classes]int
-	right, scored, loss := 0, 0, 0.0
-	for fold := range folds {
-		var training, scoring []example
-		for i, e := range examples {
-			if i%folds == fold {
-				scoring = append(scoring, e)
-			} else {
-				training = append(training, e)
-			}
-		}
-		weights := fit(training)
-		for _, e := range scoring {
-			odds := weights.Predict(e.text)
-			if e.class == model.FollowUp {
-				continue
-			}
-			odds = odds.Alone()
-			scored, loss = scored+1, loss-math.Log(odds[e.class])
-			confusion[e.class][odds.Best()]++
-			if odds.Best() == e.class {
-				right++
-			} else {
-				fmt.Printf("%-8s %.2f %.90q\n", folders[e.class], odds, e.text)
-			}
-		}
+func train(args []string, output string, listMisses bool) error {
+	if len(args) != 1 {
+		return errors.New("name the file of public requests, as in: train -o weights.bin public.jsonl; " +
+			"a model fitted without them sends far more work to chat, and docs/routing.md says where they come from")
 	}
-	for class, row := range confusion[:model.FollowUp] {
-		fmt.Printf("%-8s taken for %v: %v\n", folders[class], folders[:model.FollowUp], row[:model.FollowUp])
+	public, err := publicExamples(args[0])
+	if err != nil {
+		return err
 	}
-	fmt.Printf("%d of %d right (%.1f%%), log loss %.3f\n", right, scored, 100*float64(right)/float64(scored), loss/float64(scored))
+	examples, err := ownExamples()
+	if err != nil {
+		return err
+	}
+	examples = append(examples, public...)
+	if output == "" {
+		return leaveEachSourceOut(os.Stdout, examples, listMisses)
+	}
+	return os.WriteFile(output, []byte(fit(examples)), 0o644)
 }
