@@ -36,8 +36,8 @@ func (d *document) index(taken []bool) (index []listing) {
 	return index
 }
 
-// listLeftovers reports what looks like work but lies outside every task. strays is the boxes and rows that name none.
-func (o *outline) listLeftovers(c cut, s shared, strays []*node) {
+// listStrays reports the open boxes and rows that lie outside every task, and name none.
+func (o *outline) listStrays(c cut, strays []*node) {
 	count := map[*node]int{}
 	strays = slices.DeleteFunc(strays, func(n *node) bool {
 		isOpen := isBox(n) && n.box.state != 'x' && c.level != Subitems || isRow(n) && n.row.isSure && n.row.status == ""
@@ -60,7 +60,10 @@ func (o *outline) listLeftovers(c cut, s shared, strays []*node) {
 		}
 		o.skip(c.place(first.start), what, why+"; passed on as context")
 	}
-	o.listHeadings(c, s)
+}
+
+// listHidden reports the numbered headings inside fences and comments.
+func (o *outline) listHidden(c cut) {
 	keys := map[string]bool{}
 	for _, e := range o.entries {
 		keys[sameKey(e.Key)] = true
@@ -70,6 +73,10 @@ func (o *outline) listLeftovers(c cut, s shared, strays []*node) {
 			o.skip(c.place(line), tidyTitle(strings.TrimLeft(c.lines[line], "# ")), "inside a code fence or comment")
 		}
 	}
+}
+
+// doubtHeadings points out headings that are not one run, and a single one that holds a whole plan.
+func (o *outline) doubtHeadings(c cut) {
 	differs := func(of func(*node) any) bool {
 		return slices.ContainsFunc(c.units, func(n *node) bool { return of(n) != of(c.units[0]) })
 	}

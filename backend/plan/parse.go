@@ -55,7 +55,7 @@ func read(source Source, level Level, stored []string) (*outline, error) {
 var readers = [...]func(*page) cut{
 	cursorTodos, ownWithOrder, bmadStory, execPlan, insideTaskHeading, taskHeadings, specKit, ownFormat, openSpecFolder,
 	orderedTable, insidePhase, phaseHeadings, countedHeadings, parentBoxes, openSpec, kiro, boldHeadings, phaseItems, numberedHeadings, taskTable, checklist,
-	anyTable, listedSteps, taskFile, anyOwnFormat, anyPhases,
+	listedSteps, taskFile, anyTable, anyOwnFormat, anyPhases,
 }
 
 func readMarkdown(source Source, level Level, stored []string) (*outline, error) {

@@ -33,7 +33,7 @@ func readFolder(source Source, level Level) (*outline, error) {
 	if level != Auto {
 		return nil, Place{File: source.Path}.errorf("in a folder each file is one task; leave out --level, or name one file")
 	}
-	o := &outline{Plan: Plan{Format: Folder, Level: Auto}}
+	o := &outline{Format: Folder, Level: Auto}
 	var context []string
 	var index []listing
 	for _, file := range inFileOrder(source.Files) {

@@ -18,6 +18,7 @@ func taskHeadings(p *page) cut {
 // phaseHeadings reads headings such as "Phase 1" and "Étape 2".
 func phaseHeadings(p *page) cut { return p.stages(p.root.work(isPhase)) }
 
+// anyPhases is the last resort, and keeps the cut of a stored plan whose one task is its title.
 func anyPhases(p *page) cut { return p.cut(Headings, Sections, p.root.work(isPhase)) }
 
 // countedHeadings reads a run of headings that share any other word and count up, such as "Sprint 1" or "Этап 2".

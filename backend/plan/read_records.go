@@ -15,7 +15,7 @@ func cursorTodos(p *page) cut {
 	todos := p.matter.field("todos").parts
 	for i, e := range readRecords(p.name, todos) {
 		n := &node{span: span{e.At.Line - 1, e.At.Line}, body: e.At.Line, parent: p.root, text: e.Title, named: &name{key: e.Key, title: e.Title}}
-		n.row = &row{listing: listing{status: e.WhyNot, after: e.after}, done: cmp.Or(todos[i].field("content").text, e.Title)}
+		n.row = &row{status: e.WhyNot, after: e.after, done: cmp.Or(todos[i].field("content").text, e.Title)}
 		c.units = append(c.units, n)
 	}
 	if len(c.units) == 0 && (strings.HasSuffix(p.name, ".plan.md") || cursorMark().MatchString(p.lines[0])) {
@@ -39,7 +39,7 @@ func readJSON(source Source, level Level) (*outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outline{Plan: Plan{Format: Taskmaster, Level: Items}}
+	o := &outline{Format: Taskmaster, Level: Items}
 	top = o.chooseTag(top, source)
 	list := top.field("userstories", "stories", "tasks", "features", "items")
 	if len(top.parts) > 0 && top.parts[0].key == "" {
@@ -98,7 +98,7 @@ func titleOf(record value) string {
 func readRecords(file string, records []value) (entries []*entry) {
 	isOrdered := slices.ContainsFunc(records, func(record value) bool { return slices.ContainsFunc(record.parts, isDependencies) })
 	for _, record := range records {
-		e := &entry{Task: Task{At: Place{file, record.line}, Key: clip(oneLine(record.field("id").text), 40), Title: tidyTitle(clip(titleOf(record), 400)), Done: describe(record, "")}}
+		e := &entry{At: Place{file, record.line}, Key: clip(oneLine(record.field("id").text), 40), Title: tidyTitle(clip(titleOf(record), 400)), Done: describe(record, "")}
 		switch status := record.field("status").text; {
 		case record.field("passes", "completed", "done").text == "true":
 			e.WhyNot = isDone
@@ -172,7 +172,7 @@ func (e *entry) asBox() string {
 
 // merge makes one task of them all.
 func (o *outline) merge(title string) {
-	whole := &entry{Task: Task{At: Place{File: o.entries[0].At.File}, Title: tidyTitle(title), WhyNot: isDone}}
+	whole := &entry{At: Place{File: o.entries[0].At.File}, Title: tidyTitle(title), WhyNot: isDone}
 	var boxes []string
 	for _, e := range o.entries {
 		if e.WhyNot == "" {

@@ -71,6 +71,7 @@ func TestHeadingsThatCountUpAreAChainInAnyLanguage(t *testing.T) {
 	})
 }
 
+//nolint:misspell // they are not English
 func TestHeadingsAndLabelsInEveryLanguage(t *testing.T) {
 	for _, row := range []string{
 		"Tarefas|Decisões|Critérios de aceitação|Depende de: Tarefas 1 e 2|Estado: Concluída|Verificação|Não deve|Dependências: nenhuma",
@@ -118,6 +119,7 @@ func TestTables(t *testing.T) {
 		"| Phase | Plan | Depends on |\n|-|-|-|\n| 1 | [A](a.md) | |\n| 2 | B | |\n| 3 | C | Phases 1-2 |\n":            "A | B | C<01,02",
 		"## Tasks\n### A\n| Name | Description |\n|-|-|\n| a | b |\n### B\n":                                            "A | B",
 		"## Tasks\n### 1. A\n| Feature | Status |\n|-|-|\n| a | ✅ |\n### 2. B\n":                                        "A | B",
+		"- [ ] A\n\n| Issue | Remedy |\n|-|-|\n| Slow | Wait |\n| Stuck | Restart |\n":                                  "A",
 		// A table or list that sums up the headings gives them their status and order. One of risks does not.
 		"| Phase | Status | After |\n|-|-|-|\n| 1 | Done | |\n## Phase 1: Z\n## Phase 2: A\n":                          "A",
 		"## Task 1: A\n## Task 2: B\n## Task 3: C\n## Order\n| Task | Depends on |\n|-|-|\n| 2 | - |\n| 3 | 1, 2 |\n":  "A | B | C<01,02",

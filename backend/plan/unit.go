@@ -23,7 +23,7 @@ var checkpoint = pattern(`(?i)^{checkpoint}(?:$|[:：]|\s+[-–—(\d])`)
 
 // outline writes out the tasks of a cut, and says what it left out.
 func (c cut) outline(start outline) (*outline, error) {
-	o := &outline{Plan: Plan{Format: c.format, Level: c.level, Notes: slices.Clone(start.Notes)}}
+	o := &outline{Format: c.format, Level: c.level, Notes: slices.Clone(start.Notes)}
 	takeLetters(c.units)
 	if c.format == Eki {
 		if err := checkOwnKeys(c.document, c.units); err != nil {
@@ -52,7 +52,10 @@ func (c cut) outline(start outline) (*outline, error) {
 		o.doubt(c.place(c.units[0].start), "%s", c.doubt)
 	}
 	if c.level != Whole {
-		o.listLeftovers(c, s, o.consult(c.index(s.taken)))
+		o.listStrays(c, o.consult(c.index(s.taken)))
+		o.listHeadings(c, s)
+		o.listHidden(c)
+		o.doubtHeadings(c)
 		o.findOrder(c, s)
 		o.readStatus(c)
 	}
@@ -111,7 +114,7 @@ const partOf = "This is part of: "
 
 // entryOf writes out a unit.
 func (o *outline) entryOf(u *unit, shared shared) *entry {
-	e := &entry{Task: Task{At: u.doc.place(u.node.start), Key: u.name.key, Title: u.name.title, WhyNot: u.skip, line: u.line}}
+	e := &entry{At: u.doc.place(u.node.start), Key: u.name.key, Title: u.name.title, WhyNot: u.skip, line: u.line}
 	if _, words := cutBox(withoutComments(strings.TrimRight(e.Title, "# "))); words == "" { // nothing would be left of it in a heading
 		e.Title = strings.TrimSpace("Task " + e.Key)
 	}

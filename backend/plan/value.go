@@ -214,6 +214,6 @@ func (d *document) readMatter(o *outline) error {
 			}
 		}
 	}
-	d.matter, d.labels = matter, append(labels, d.labelsIn(span{end, len(d.lines)})...)
+	d.matter, d.labels = matter, slices.Concat(labels, d.labelsIn(span{end, len(d.lines)}))
 	return nil
 }

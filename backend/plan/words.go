@@ -55,6 +55,8 @@ const (
 
 // words is every word that eki knows: English | Portuguese | Spanish | French | German | Chinese | Japanese | others.
 // Case, accents, spaces and punctuation do not count.
+//
+//nolint:misspell // most of them are not English
 var words = [...]struct {
 	meaning
 	phrases string
