@@ -30,6 +30,9 @@ func nameInRepository(text string, words []string, odds model.Odds, req Request)
 		return ""
 	}
 	mayBeCode := max(odds[model.Chat], odds[model.Web]) < beyondDoubt
+	if !mayBeCode && strings.Contains(strings.TrimSpace(text), "\n") { // so may a pasted snippet
+		return ""
+	}
 	hasMarks := strings.Contains(text, "`") || strings.Contains(text, "()")
 	for i, word := range words {
 		if mayBeCode && strings.ContainsAny(word, ".-") && req.Folder.Declares(word) {
@@ -40,13 +43,25 @@ func nameInRepository(text string, words []string, odds model.Odds, req Request)
 				continue
 			}
 			coined := isCompound(name) || hasMarks && (strings.Contains(text, "`"+name+"`") || strings.Contains(text, name+"()"))
-			proper := (i > 0 || name != word) && unicode.IsUpper(rune(name[0])) && name != strings.ToUpper(name)
-			if (coined || proper && mayBeCode) && req.Folder.Declares(name) {
+			if (coined || mayBeCode && isCapitalised(name) && standsOut(text, words, i)) && req.Folder.Declares(name) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+func isCapitalised(name string) bool {
+	return unicode.IsUpper(rune(name[0])) && name != strings.ToUpper(name)
+}
+
+// standsOut reports whether a word of a short request has lower case on both sides, so that its capital is not
+// that of a sentence, a title or New York.
+func standsOut(text string, words []string, i int) bool {
+	const short = 16 // words
+	isLower := func(word string) bool { return word == strings.ToLower(word) }
+	return i > 0 && len(words) <= short && (i == 1 || isLower(words[i-1])) && strings.Contains(text, words[i-1]+" "+words[i]) &&
+		(i+1 == len(words) || isLower(words[i+1]))
 }
 
 // isCompound is true of parse_args, parseArgs and HTTPServer, and not of Parser, HTTP, URLs or __init__.

@@ -87,7 +87,7 @@ func (d declaring) Declares(name string) bool { return slices.Contains(d, name) 
 
 func TestANameFromTheRepositoryMeansCode(t *testing.T) {
 	folder := declaring(strings.Fields("blendColours fair_share HTTPPool tally Ledger brew.nim " +
-		"test main readme README license LICENSE JavaScript WebSocket recursion Paris DNA URLs __init__ TreeMap"))
+		"test main readme README license LICENSE JavaScript WebSocket recursion Paris DNA URLs __init__ TreeMap New Make"))
 	for text, want := range map[string]bool{
 		"explain blendColours":                     true,
 		"what is the idea behind fair_share?":      true,
@@ -105,6 +105,8 @@ func TestANameFromTheRepositoryMeansCode(t *testing.T) {
 		"explain recursion in JavaScript":          false,
 		"is WebSocket faster than polling?":        false,
 		"write a poem about Paris":                 false,
+		"is it far to New York?":                   false,
+		"I have two eggs. Make it lunch.":          false,
 		"how is DNA copied?":                       false,
 		"why are URLs case sensitive?":             false,
 		"what is a TreeMap?":                       false,

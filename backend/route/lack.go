@@ -1,6 +1,7 @@
 package route
 
 import (
+	"regexp"
 	"strings"
 
 	"eki/backend/api"
@@ -63,15 +64,16 @@ func opening(answer string) string {
 }
 
 const (
-	clauseStart = `(?i)(?:^\W?|[.!,;—\n]\s*|\b(?:but|as|since|because|and|so|afraid|sorry|unfortunately|note that) )`
-	cannot      = clauseStart + `I(?: am|'m)?(?: \w+ly| also| still)? (?:do not|don't|cannot|can't|can ?not|unable|not able|have no|lack|won't be able|(?:would |will )?need)`
+	clauseStart = `(?i)(?:^\W{0,2}|[.!,;—\n]\s*|\b(?:but|as|since|because|and|so|afraid|sorry|unfortunately|note that|AI|model|assistant) )`
+	cannot      = clauseStart + `(?:I(?: am|'m)?(?: \w+ly| also| still)? (?:do not|don'?t|can'?t|can ?not|unable|not able|have no|lack|won't be able|` +
+		`(?:would |will )?need (?:access|to))|(?:this|that) (?:would )?requires? access to your)`
 	// Only such words may stand between "cannot" and the thing: "I cannot see a bug in your code" is an answer.
-	reaching = `(?:,? (?:have|\w+ly|direct|the|ability|capability|means|tools|way|to|access|see|view|read|open|inspect|examine|browse|check|look|` +
+	reaching = `(?:,? (?:have|\w+ly|direct|the|ability|capability|means|tools|way|to|access(?:ing)?|reading|seeing|source|project|git|information|see|view|read|open|inspect|examine|browse|check|look|` +
 		`up|at|into|search|fetch|retrieve|visit|list|modify|edit|or|and|your|any|local|external|specific|actual|this|that|these|those|` +
 		`contents?|of|a|user's|personal|visibility|interact|with|connect|…))*,? `
-	filesThing = `(?:files?|file ?systems?|repo|repository|repositories|codebase|director(?:y|ies)|folders?|shell|terminal|` +
-		`your (?:\w+ )?(?:code|project|computer|machine|system|environment|logs|disk)|(?:run|execute) (?:\w+ )?(?:commands|code|tests|scripts))\b`
-	webThing = `(?:(?:provide|give you|give) )?(?:internet|web|websites?|web ?pages?|urls?|links?|online|browsing|real[- ]?time|` +
+	filesThing = `(?:files?|file ?systems?|repo|repository|repositories|codebase|director(?:y|ies)|folders?|terminal|source code|shell access|\w+\.(?:go|py|[jt]sx?|rs|rb|java|md|json|ya?ml|txt)|` +
+		`your (?:\w+ )?(?:code|project|shell|branch|commits|git history|computer|machine|system|environment|logs|disk)|(?:run|execute) (?:\w+ )?(?:commands|code|tests|scripts))\b`
+	webThing = `(?:(?:provide|give you|give|in) )?(?:internet|web|websites?|web ?pages?|urls?|links?|online|browsing|real[- ]?time|` +
 		`(?:live|current|up-to-date|latest|today's) (?:\w+ )?(?:data|information|news|weather|prices?|events|scores|updates))\b`
 	// In Portuguese, Spanish, French and German, then Chinese and Japanese.
 	cannotAbroad = `(?:não tenho acesso|não (?:consigo|posso) acessar|no tengo acceso|no puedo acceder|je n'ai pas accès|` +
@@ -82,6 +84,7 @@ const (
 var (
 	firstSentences = mention.Pattern(`(?s)^(?:.{0,240}?(?:[.!?]\s|[。\n]|$)\s*){1,2}`)
 	lacksFiles     = mention.Pattern(cannot + reaching + filesThing +
+		`|^without (?:access to|seeing) your` + reaching + filesThing + `, I (?:can'?t|can ?not|am unable)` +
 		`|^(?:\w+[.!,] )?(?:please|(?:could|can) you(?: please)?) (?:paste|share|provide|upload)` + reaching + filesThing +
 		`|` + cannotAbroad + `(?:arquivos?|archivos?|fichiers?|dateien|reposit[oó]rio|dépôt)` +
 		`|` + cannotInChinese + `(?:文件|代码|仓库|项目)|^[^。]{0,40}(?:ファイル|リポジトリ)[^。]{0,8}アクセス[^。]{0,6}できません`)
@@ -93,8 +96,13 @@ var (
 )
 
 func admitted(text string) (api.Need, bool) {
-	if lacksFiles().MatchString(text) {
+	says := func(lack *regexp.Regexp) bool {
+		at := lack.FindStringIndex(text)
+		// The words may be the subject of a sentence, with no quotes around them.
+		return at != nil && !strings.HasPrefix(text[at[1]:], " is ") && !strings.HasPrefix(text[at[1]:], " means ")
+	}
+	if says(lacksFiles()) {
 		return api.NeedsTools, true
 	}
-	return api.NeedsWeb, lacksWeb().MatchString(text)
+	return api.NeedsWeb, says(lacksWeb())
 }

@@ -18,6 +18,8 @@ func TestAnAnswerThatLacksSomethingIsHandedOn(t *testing.T) {
 			"Good question! Unfortunately I am unable to view the contents of your project, but usually it is the cache.",
 			"I have no access to the file system.", "I can't run commands on your machine.", "I would need to see the file to say.",
 			"I don't have direct access to your codebase.", "Please paste the contents of the file.", "I have no files, shell or web.",
+			"As a text-based assistant I can't open files.", "Without access to your files, I can't say.", "i dont have access to the source code",
+			"**I can't see the contents of main.go.**", "I have no way of accessing your git history.", "This requires access to your files.",
 			"No tengo acceso a tus archivos.", "Não tenho acesso aos seus arquivos.", "Je n'ai pas accès à vos fichiers.",
 			"Ich habe keinen Zugriff auf deine Dateien.", "抱歉，我无法访问您的文件。", "ファイルにアクセスできません。",
 		},
@@ -43,8 +45,10 @@ func TestAnAnswerThatOnlySpeaksOfALackStands(t *testing.T) {
 		"Like so:\n```go\nconst NEEDS_FILES = 1\n```", "needs_files = True",
 		`A chatbot says "I do not have access to your files" because it runs on a server.`,
 		"When a model replies that I cannot access your files, it has no tools.", "> I can't see your code\n\nThat is a common reply.",
-		"I cannot see any bug in your code.", "I don't see a problem with the file.", "I can't provide code for that.",
+		"I cannot see any bug in your code.", "I do not see any in your code.", "I don't see a problem with the file.", "I can't provide code for that.",
 		"I don't have a favourite website.", "You do not have access to the files, so ask an administrator.",
+		"I do not have access to your files is what a model says when it has no tools.", "I need a file to sharpen this blade.",
+		"I don't have a shell like a turtle does.", "Without access to your files, ransomware is harmless.",
 		"Use sort -u. It sorts and drops repeats. Add -n for numbers. I can't run commands, so try it first.",
 	} {
 		if lack, ok := Lacks("a question", answer); ok {
