@@ -38,7 +38,7 @@ func (a *app) accept(ctx context.Context, id string, what api.Acceptance) (chang
 	if err := a.client.AsUser(ctx); err != nil {
 		return false, err
 	}
-	if _, err := a.refresh(ctx, id, api.Refresh{Edits: true}); err != nil {
+	if _, err := a.refresh(ctx, api.Refresh{Edits: true}, id); err != nil {
 		return false, err
 	}
 	result, err := a.client.Accept(ctx, id, what)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +60,7 @@ func (a *app) discard(ctx context.Context, id string) error {
 }
 
 func (a *app) restore(ctx context.Context, id string) error {
-	result, err := a.client.Restore(ctx, id)
+	result, err := a.client.Restore(ctx, id, os.Environ())
 	if err == nil {
 		a.out.Printf("%s  %s\n", id, taskStateLabel(result.Task.State))
 		a.report(result)

@@ -144,17 +144,19 @@ func (p *promoter) plan(ctx context.Context, chosen []string) ([]*publish.Plan, 
 // catchUp restacks accepted tasks whose parents have moved. Those whose patch stays the same stay accepted.
 func (p *promoter) catchUp(ctx context.Context, stacks []publish.Stack, chosen []string) (moved bool, err error) {
 	for _, stack := range stacks {
+		var due []string
 		wanted := stack.WithAncestors(chosen)
 		for _, c := range stack.Tasks {
-			if wanted[c.Task.ID] && c.Task.Accepted != "" && (moved || c.Behind || c.Unsettled != "" || c.Task.State.Live()) {
-				if _, err := p.refresh(ctx, c.Task.ID, api.Refresh{}); err != nil {
-					return moved, err
-				}
-				moved = true
+			if wanted[c.Task.ID] && c.Task.Accepted != "" && (due != nil || c.Behind || c.Unsettled != "" || c.Task.State.Live()) {
+				due = append(due, c.Task.ID)
 			}
 		}
+		if due != nil && err == nil {
+			moved = true
+			_, err = p.refresh(ctx, api.Refresh{}, due...)
+		}
 	}
-	return moved, nil
+	return moved, err
 }
 
 func (p *promoter) printPlan(plan *publish.Plan, named bool) {

@@ -30,10 +30,10 @@ If a task's parents conflict with each other, one is stacked on the other and re
 }
 
 func (a *app) resolve(ctx context.Context, id string, byAgent bool) error {
-	if _, err := a.refresh(ctx, id, api.Refresh{}); err != nil {
+	if _, err := a.refresh(ctx, api.Refresh{}, id); err != nil {
 		return err
 	}
-	result, err := a.client.Resolve(ctx, id, byAgent)
+	result, err := a.client.Resolve(ctx, id, api.Resolve{ByAgent: byAgent, Env: os.Environ()})
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (a *app) resolve(ctx context.Context, id string, byAgent bool) error {
 	if err := openShell(t.Worktree); err != nil {
 		return err
 	}
-	if result, err = a.refresh(ctx, t.ID, api.Refresh{}); err == nil {
+	if result, err = a.refresh(ctx, api.Refresh{}, t.ID); err == nil {
 		a.out.Printf("%s is %s\n", t.ID, result.Task.State)
 	}
 	return err

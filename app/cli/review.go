@@ -58,7 +58,7 @@ func (r *reviewer) run(ctx context.Context, args []string) error {
 			if err := r.workByHand(ctx, id, r.edit); err != nil {
 				return err
 			}
-			if _, err := r.refresh(ctx, id, api.Refresh{Edits: true}); err != nil {
+			if _, err := r.refresh(ctx, api.Refresh{Edits: true}, id); err != nil {
 				return err
 			}
 			r.edit, r.shell = false, false
@@ -76,7 +76,7 @@ func (r *reviewer) run(ctx context.Context, args []string) error {
 // choose returns the task to show, up to date, or "" if none waits.
 func (r *reviewer) choose(ctx context.Context, args []string) (string, error) {
 	if len(args) > 0 {
-		_, err := r.refresh(ctx, args[0], api.Refresh{Edits: true})
+		_, err := r.refresh(ctx, api.Refresh{Edits: true}, args[0])
 		return args[0], err
 	}
 	r.tried = map[string]bool{}
@@ -108,7 +108,7 @@ func (r *reviewer) first(ctx context.Context, which api.Survey, wanted func(api.
 				return ancestor, err
 			}
 		}
-		switch now, err := r.refresh(ctx, id, api.Refresh{Edits: true}); {
+		switch now, err := r.refresh(ctx, api.Refresh{Edits: true}, id); {
 		case err != nil && ctx.Err() == nil: // one repository that is gone must not hide the others
 			r.note("%s is passed over: %v", id, err)
 		case err != nil || !now.Early && needsLook(now.Task):
@@ -123,15 +123,15 @@ func needsLook(t api.Task) bool {
 		t.State.Finished() && t.Stale != ""
 }
 
-// refresh brings a task up to date, waiting for each check on the way.
-func (a *app) refresh(ctx context.Context, id string, how api.Refresh) (api.Progress, error) {
+// refresh has the engine bring tasks up to date, and watches until it has. The Progress is the last task's.
+func (a *app) refresh(ctx context.Context, how api.Refresh, ids ...string) (api.Progress, error) {
+	how.Tasks, how.Env = append(how.Tasks, ids...), os.Environ()
 	for {
-		progress, err := a.client.Refresh(ctx, id, how)
+		progress, err := a.client.Refresh(ctx, &how)
 		a.report(progress)
 		if err != nil || progress.Wait == 0 {
 			return progress, err
 		}
-		a.note("running the check again (run %s)", progress.Wait)
 		run, err := a.client.Wait(ctx, progress.Wait, func(event api.Event) error {
 			if event.Kind == api.WaitingEvent {
 				a.note("%s", waitingLine(event))

@@ -81,7 +81,7 @@ func (r *reviewer) decide(ctx context.Context, id string) (more bool, err error)
 		} else if done {
 			return true, nil
 		}
-		if _, err := r.refresh(ctx, id, api.Refresh{Edits: true}); err != nil {
+		if _, err := r.refresh(ctx, api.Refresh{Edits: true}, id); err != nil {
 			return false, err
 		}
 	}

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"eki/app/term"
+	"eki/backend/api"
 	"eki/backend/pages/diffview"
 )
 
@@ -55,7 +57,7 @@ func (a *app) pullComments(ctx context.Context, id string) (string, error) {
 }
 
 func (a *app) rework(ctx context.Context, id, comment string) error {
-	result, err := a.client.Rework(ctx, id, comment)
+	result, err := a.client.Rework(ctx, id, api.SendBack{Comment: comment, Env: os.Environ()})
 	if err != nil {
 		return err
 	}

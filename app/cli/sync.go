@@ -58,41 +58,43 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 	return nil
 }
 
-// restackRest moves every finished task that is no longer built on what it should be, parents first.
+// restackRest moves every finished task that is no longer built on what it should be.
 func (a *app) restackRest(ctx context.Context, stack publish.Stack, clashing map[string]string) (notes []publish.Note, err error) {
 	tasks, err := a.client.Candidates(ctx, api.Survey{Repo: stack.Repo, Closely: true})
-	if err != nil {
-		return notes, err
+	how, due, heads := api.Refresh{Onto: clashing}, map[string]bool{}, map[string]string{}
+	for _, c := range tasks {
+		t := c.Task
+		due[t.ID] = c.Behind || clashing[t.ID] != "" || slices.ContainsFunc(t.After, func(id string) bool { return due[id] })
+		if due[t.ID] && t.Onto == stack.Onto && t.State.Finished() && t.State != api.TaskMerged {
+			how.Tasks, heads[t.ID] = append(how.Tasks, t.ID), t.Head
+		}
 	}
-	due := map[string]bool{}
-	for _, candidate := range tasks {
-		before := candidate.Task
-		due[before.ID] = candidate.Behind || clashing[before.ID] != "" || slices.ContainsFunc(before.After, func(id string) bool { return due[id] })
-		if !due[before.ID] || before.Onto != stack.Onto || !before.State.Finished() || before.State == api.TaskMerged {
+	if len(heads) == 0 {
+		return nil, err
+	}
+	if _, err := a.refresh(ctx, how); err != nil {
+		return nil, err
+	}
+	tasks, err = a.client.Candidates(ctx, api.Survey{Repo: stack.Repo})
+	for _, c := range tasks {
+		t, text := c.Task, "next is `eki review "+c.Task.ID+"`"
+		switch {
+		case heads[t.ID] == "" || t.State == api.TaskMerged:
 			continue
-		}
-		now, err := a.refresh(ctx, before.ID, api.Refresh{Onto: clashing[before.ID]})
-		if err != nil {
-			return notes, err
-		}
-		var text string
-		switch t := now.Task; {
-		case t.State == api.TaskMerged:
 		case !t.State.Finished():
 			text = t.Reason
 		case t.Stale != "":
 			text = "stale: " + t.Stale
-		case t.Head == before.Head:
+		case t.Head == heads[t.ID]:
+			continue
 		case t.State == api.TaskAccepted:
 			text = "still accepted; next is `eki promote`"
-		default:
-			text = "next is `eki review " + t.ID + "`"
 		}
 		if text != "" {
-			notes = append(notes, publish.Note{Task: before.ID, Text: text})
+			notes = append(notes, publish.Note{Task: t.ID, Text: text})
 		}
 	}
-	return notes, nil
+	return notes, err
 }
 
 func (a *app) printNews(news publish.News) {

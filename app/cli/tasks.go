@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (a *app) suggestNext(tasks []api.Task) {
 			steps = append(steps, step.hint+" "+count(n, string(step.state)+" task"))
 		}
 	}
-	if slices.ContainsFunc(tasks, func(t api.Task) bool { return strings.Contains(t.Reason, "`eki hurry") }) && states[api.TaskQueued] > 1 {
+	if slices.ContainsFunc(tasks, func(t api.Task) bool { return t.Wait.Kind == api.GateWait }) && states[api.TaskQueued] > 1 {
 		steps = append(steps, "`eki tackle --now` starts a plan's tasks without waiting for room")
 	}
 	if len(steps) > 0 {
@@ -111,7 +112,7 @@ func graphRows(tasks []api.Task) (rows [][]any) {
 		}
 		children[under] = append(children[under], t)
 	}
-	var lastWait string
+	var lastWait api.Wait
 	var draw func(parent, margin string, depth int)
 	draw = func(parent, margin string, depth int) {
 		for i, t := range children[parent] {
@@ -125,10 +126,10 @@ func graphRows(tasks []api.Task) (rows [][]any) {
 				below = ""
 			}
 			// A queue waits for one thing, which is said once.
-			if wait, _, _ := strings.Cut(t.Reason, ";"); t.State == api.TaskQueued && wait == lastWait {
+			if t.State == api.TaskQueued && reflect.DeepEqual(t.Wait, lastWait) {
 				t.Reason = ""
 			} else if t.State == api.TaskQueued {
-				lastWait = wait
+				lastWait = t.Wait
 			}
 			rows = append(rows, taskRows(t, margin+branch, parent != "" && len(t.After) == 1 && depth <= maxIndent)...)
 			draw(t.ID, margin+below, depth+1)
@@ -150,7 +151,7 @@ func taskRows(t api.Task, margin string, parentsDrawn bool) [][]any {
 		}
 	}
 	// That a task waits for the one above it is in the drawing.
-	if t.State != api.TaskBlocked || strings.Count(t.Reason, "(") > strings.Count(t.Reason, "(behind ") {
+	if t.State != api.TaskBlocked || t.ParentNeedsMe {
 		say(term.Dim, t.Reason)
 	}
 	if t.Stale != "" {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 )
@@ -14,9 +15,11 @@ func (c *Client) Review(ctx context.Context, id string, since Since) (Review, er
 	return callTask[Review](ctx, c, http.MethodGet, id, "/review", since)
 }
 
-// Refresh records hand fixes, restacks a task and its ancestors, and queues their checks.
-func (c *Client) Refresh(ctx context.Context, id string, how Refresh) (Progress, error) {
-	return c.onTask(ctx, id, "refresh", how)
+// Refresh has the engine record hand fixes, restack tasks and their ancestors, and run their checks.
+// It fills in the token: called again with that, it says how far the engine has got.
+func (c *Client) Refresh(ctx context.Context, how *Refresh) (Progress, error) {
+	how.Token = cmp.Or(how.Token, newToken())
+	return call[Progress](ctx, c, http.MethodPost, "/refresh", how)
 }
 
 // Shown notes what the user has seen of a task.
@@ -31,8 +34,8 @@ func (c *Client) Accept(ctx context.Context, id string, what Acceptance) (Progre
 }
 
 // Rework sends a task back to its agent.
-func (c *Client) Rework(ctx context.Context, id, comment string) (Progress, error) {
-	return c.onTask(ctx, id, "rework", comment)
+func (c *Client) Rework(ctx context.Context, id string, rework SendBack) (Progress, error) {
+	return c.onTask(ctx, id, "rework", rework)
 }
 
 // Discard sets a task aside.
@@ -41,13 +44,13 @@ func (c *Client) Discard(ctx context.Context, id string) (Progress, error) {
 }
 
 // Restore undoes Discard.
-func (c *Client) Restore(ctx context.Context, id string) (Progress, error) {
-	return c.onTask(ctx, id, "restore", Empty{})
+func (c *Client) Restore(ctx context.Context, id string, env []string) (Progress, error) {
+	return c.onTask(ctx, id, "restore", env)
 }
 
 // Resolve takes a way out of a conflict. The task that comes back is the one being resolved, which may be a parent.
-func (c *Client) Resolve(ctx context.Context, id string, byAgent bool) (Progress, error) {
-	return c.onTask(ctx, id, "resolve", byAgent)
+func (c *Client) Resolve(ctx context.Context, id string, how Resolve) (Progress, error) {
+	return c.onTask(ctx, id, "resolve", how)
 }
 
 // Worktree makes sure that a task has its worktree.

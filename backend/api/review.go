@@ -40,15 +40,29 @@ type Correction struct {
 	At      time.Time      `json:"at"`
 }
 
-// Refresh says how to bring a task up to date with its branch and its parents.
+// Refresh asks for tasks of one repository to be brought up to date with their branches and their parents.
 type Refresh struct {
-	// Edits commits what was left uncommitted in the worktree, as a hand fix.
-	Edits bool `json:"edits"`
-	// Onto, if set, is a commit of the target branch to move the task's whole stack onto.
-	Onto string `json:"onto"`
+	Tasks []string `json:"tasks"` // parents first
+	Edits bool     `json:"edits"` // commit what was left uncommitted in a worktree, as a hand fix
+	// Onto gives, for some of the tasks, a commit of the target branch to move the task's whole stack onto.
+	Onto  map[string]string `json:"onto"`
+	Env   []string          `json:"env"` // the caller's, for the secret variables that a check needs
+	Token string            `json:"token"`
 }
 
-// Progress is one step of bringing a task up to date. While Wait is set, ask again when that run has ended.
+// SendBack is a comment for a task's agent.
+type SendBack struct {
+	Comment string   `json:"comment"`
+	Env     []string `json:"env"` // as for Refresh
+}
+
+// Resolve chooses a way out of a conflict.
+type Resolve struct {
+	ByAgent bool     `json:"by_agent"`
+	Env     []string `json:"env"` // as for Refresh
+}
+
+// Progress is what a command has done to a task. While Wait is set, the engine waits for that run and then goes on.
 type Progress struct {
 	Task Task     `json:"task"`
 	Did  []string `json:"did"`

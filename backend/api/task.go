@@ -52,6 +52,9 @@ type Task struct {
 	Reason    string    `json:"reason"`              // why it is not moving, and the way out
 	Stale     string    `json:"stale,omitempty"`     // why what it was built on is out of date
 	Conflicts []string  `json:"conflicts,omitempty"` // files, in the conflict state
+	// Wait is the Reason of a queued task as data. ParentNeedsMe is set on a blocked one whose own parent waits on the user.
+	Wait          Wait `json:"wait,omitzero"`
+	ParentNeedsMe bool `json:"parent_needs_me,omitempty"`
 
 	Branch   string `json:"branch"`   // short name; "" until its first attempt
 	Worktree string `json:"worktree"` // "" when it has none

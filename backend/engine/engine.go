@@ -11,9 +11,12 @@ import (
 	"eki/backend/machine"
 	"eki/backend/provider"
 	"eki/backend/scheduler"
+	"eki/backend/stack"
 	"eki/backend/store"
 	"eki/backend/submit"
 	"eki/backend/supervisor"
+	"eki/backend/tackle"
+	"eki/backend/taskflow"
 )
 
 // After this long with no request and no change, the engine gives back the memory that its work needed.
@@ -29,6 +32,9 @@ type Engine struct {
 	Workers   *supervisor.Supervisor
 	Providers *provider.Roster
 	Submitter *submit.Submitter
+	Flow      *taskflow.Flow
+	Tasks     *tackle.Tackler
+	Stacks    *stack.Stacks
 
 	changes changes
 	idle    *time.Timer
@@ -54,6 +60,8 @@ func New(home config.Home, db *store.Store, programs *supervisor.Programs) *Engi
 		Sensors: machine.Read, Announce: func() { e.changes.publish(store.Change{}) },
 	})
 	e.Submitter = &submit.Submitter{Home: home, Store: db, Config: e.Config, Providers: e.Providers}
+	e.Flow = taskflow.New(home, db)
+	e.Tasks, e.Stacks = &tackle.Tackler{Flow: e.Flow, Submitter: e.Submitter, Queue: e}, &stack.Stacks{Flow: e.Flow}
 	db.OnChange = e.Changed
 	e.Submitter.RemoveStraySecrets(context.Background())
 	e.Workers.WatchLeftLocks()

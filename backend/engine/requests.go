@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"eki/backend/api"
+	"eki/backend/tackle"
 )
 
 // Submit queues a run, or an ask as a task of its own.
@@ -12,8 +13,8 @@ func (e *Engine) Submit(ctx context.Context, sub api.Submission) (api.Receipt, e
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	if wantsBranch(sub, d) {
-		return e.submitOneOff(ctx, sub, d)
+	if tackle.WantsBranch(sub, d) {
+		return e.Tasks.OneOff(ctx, sub, d)
 	}
 	return e.Submitter.Enqueue(ctx, d)
 }
@@ -25,7 +26,7 @@ func (e *Engine) Retry(ctx context.Context, id api.RunID, retry api.Retry) (api.
 		return api.Receipt{}, err
 	}
 	if run.Type == api.TaskRun {
-		return e.retryTaskRun(ctx, run, retry)
+		return e.Tasks.RetryRun(ctx, run, retry)
 	}
 	return e.Submitter.Retry(ctx, run, retry)
 }

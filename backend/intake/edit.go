@@ -2,7 +2,6 @@ package intake
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"eki/backend/config"
 	"eki/backend/plan"
 	"eki/backend/store"
+	"eki/backend/task"
+	"eki/backend/taskflow"
 )
 
 // TaskFile gives the path of a task's task.md, writing it again from the plan if it is lost.
@@ -23,7 +24,7 @@ func (in Intake) TaskFile(ctx context.Context, id string) (string, error) {
 	return in.Home.TaskFile(t.ID), err
 }
 
-func (in Intake) textOf(ctx context.Context, db store.Reader, t api.Task) (string, error) {
+func (in Intake) textOf(ctx context.Context, db store.Reader, t task.Task) (string, error) {
 	path := in.Home.TaskFile(t.ID)
 	text, err := readTaskFile(path)
 	if text != "" || err != nil {
@@ -40,37 +41,25 @@ func (in Intake) textOf(ctx context.Context, db store.Reader, t api.Task) (strin
 }
 
 // Reread takes the title, parents and check of each task from its task.md, which is the truth for them.
-func (in Intake) Reread(ctx context.Context, wanted ...api.Task) error {
-	return in.Store.Write(ctx, func(tx *store.Tx) error {
-		all, err := tx.OpenTasks(ctx, slices.Collect(maps.Keys(byID(wanted)))...)
-		if err != nil {
-			return err
-		}
+func (in Intake) Reread(ctx context.Context, ids ...string) error {
+	return in.Write(ctx, func(tx *taskflow.Tx) error {
+		all, err := tx.OpenTasks(ctx, ids...)
 		tasks := byID(all)
-		var moved []api.Task
-		for _, t := range wanted {
-			was := tasks[t.ID]
-			now, err := in.describe(ctx, tx, was)
-			if err != nil {
-				return err
-			}
-			if tasks[t.ID] = now; !slices.Equal(was.After, now.After) {
-				moved = append(moved, was)
+		for i := 0; i < len(ids) && err == nil; i++ {
+			if t, known := tasks[ids[i]]; known {
+				tasks[t.ID], err = in.describe(ctx, tx, t)
+			} else {
+				err = task.Unknown(ids[i])
 			}
 		}
-		if _, err := sortTasks(ctx, tx.Reader, in.Home, tasks); err != nil {
-			return err
+		if err == nil {
+			_, err = sortTasks(ctx, tx.Reader, in.Home, tasks)
 		}
-		for _, was := range moved {
-			if err := errors.Join(waitAgain(ctx, tx, was), tx.QueueFree(ctx, was.Plan)); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
 }
 
-func (in Intake) describe(ctx context.Context, tx *store.Tx, t api.Task) (api.Task, error) {
+func (in Intake) describe(ctx context.Context, tx *taskflow.Tx, t task.Task) (task.Task, error) {
 	text, err := in.textOf(ctx, tx.Reader, t)
 	if err != nil {
 		return t, err
@@ -80,11 +69,11 @@ func (in Intake) describe(ctx context.Context, tx *store.Tx, t api.Task) (api.Ta
 		return t, err
 	}
 	t.After = fields.After
-	return t, tx.Describe(ctx, t.ID, fields.Title, fields.Check, fields.After)
+	return t, tx.Apply(ctx, t.ID, task.Described{Title: fields.Title, Check: fields.Check, After: fields.After})
 }
 
 // addAncestors reads those that are missing, as one that is merged may be.
-func addAncestors(ctx context.Context, db store.Reader, tasks map[string]api.Task) error {
+func addAncestors(ctx context.Context, db store.Reader, tasks map[string]task.Task) error {
 	var missing []string
 	for _, t := range tasks {
 		for _, parent := range t.After {
@@ -106,7 +95,7 @@ func addAncestors(ctx context.Context, db store.Reader, tasks map[string]api.Tas
 }
 
 // sortTasks puts parents first. A plan's own graph is sound, so what it refuses comes from an edited task.md.
-func sortTasks(ctx context.Context, db store.Reader, home config.Home, tasks map[string]api.Task) ([]string, error) {
+func sortTasks(ctx context.Context, db store.Reader, home config.Home, tasks map[string]task.Task) ([]string, error) {
 	if err := addAncestors(ctx, db, tasks); err != nil {
 		return nil, err
 	}

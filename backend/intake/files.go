@@ -28,7 +28,7 @@ func parseTaskFile(path, text string) (plan.Fields, error) {
 	fields, _, err := plan.ParseBrief([]byte(text))
 	if err != nil {
 		dir := filepath.Dir(path)
-		return fields, api.Refuse("%s/%v (`eki edit %s`)", dir, err, filepath.Base(dir))
+		return fields, api.Refuse("%s/%w (`eki edit %s`)", dir, err, filepath.Base(dir))
 	}
 	return fields, nil
 }

@@ -10,21 +10,18 @@ import (
 	"strings"
 
 	"eki/backend/api"
-	"eki/backend/config"
 	"eki/backend/git"
 	"eki/backend/plan"
 	"eki/backend/proc"
 	"eki/backend/store"
+	"eki/backend/taskflow"
 )
 
 // Intake works on one eki folder.
-type Intake struct {
-	Store *store.Store
-	Home  config.Home
-}
+type Intake struct{ *taskflow.Flow }
 
 // refusal words an error in the user's own files as a refused request.
-func refusal(err error) error { return api.Refuse("%v", err) }
+func refusal(err error) error { return api.Refuse("%w", err) }
 
 // Import stores a plan's tasks, or brings them up to date. It stores all of it or nothing:
 // nothing if it is a dry run, or if the user has yet to agree to something.
@@ -78,7 +75,7 @@ func (in Intake) commit(ctx context.Context, r *revision, prepare func(store.Rea
 	}
 	defer lock.Close()
 	var files taskFiles
-	err = in.Store.Write(ctx, func(tx *store.Tx) error {
+	err = in.Write(ctx, func(tx *taskflow.Tx) error {
 		if err := prepare(tx.Reader); err != nil {
 			return err
 		}

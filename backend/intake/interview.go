@@ -106,7 +106,7 @@ func (v *interview) reject(problem error) error {
 		return nil
 	}
 	v.Repairs = 0
-	return api.Refuse("the agent's tasks were unusable %d times, the last because %v\nThe document is unchanged and your answers are kept; "+
+	return api.Refuse("the agent's tasks were unusable %d times, the last because %w\nThe document is unchanged and your answers are kept; "+
 		"`eki stage` tries again, and --to picks another provider", maxRepairs+1, problem)
 }
 

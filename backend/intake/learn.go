@@ -9,6 +9,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/git"
 	"eki/backend/store"
+	"eki/backend/task"
 )
 
 // What one task is given to read.
@@ -64,7 +65,7 @@ func rulesFile(ctx context.Context, repo git.Repo) string {
 	return "AGENTS.md"
 }
 
-func describeCorrection(ctx context.Context, repo git.Repo, t api.Task, c api.Correction) string {
+func describeCorrection(ctx context.Context, repo git.Repo, t task.Task, c api.Correction) string {
 	if c.Kind == api.Rework {
 		return fmt.Sprintf("\n### The comment on %s, %s\n\n%s", t.ID, t.Title, quoted(c.Comment))
 	}

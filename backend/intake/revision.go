@@ -13,15 +13,13 @@ import (
 	"eki/backend/config"
 	"eki/backend/plan"
 	"eki/backend/store"
+	"eki/backend/task"
 )
-
-// leftThePlan is the reason on a task that an import discarded, and that comes back if its plan asks for it again.
-const leftThePlan = "its plan no longer asks for it"
 
 // item is one task of a revision.
 type item struct {
 	api.PlannedTask
-	was      api.Task // zero if it is new
+	was      task.Task // zero if it is new
 	before   store.Planned
 	planned  store.Planned
 	onDisk   string // empty if there is no task.md
@@ -41,12 +39,12 @@ type revision struct {
 	notes   []string
 }
 
-func hasWork(t api.Task) bool {
+func hasWork(t task.Task) bool {
 	return t.State != api.TaskDraft && t.State != api.TaskBlocked && t.State != api.TaskDiscarded && (t.Attempts > 0 || t.State != api.TaskQueued)
 }
 
-func byID(tasks []api.Task) map[string]api.Task {
-	found := make(map[string]api.Task, len(tasks))
+func byID(tasks []task.Task) map[string]task.Task {
+	found := make(map[string]task.Task, len(tasks))
 	for _, t := range tasks {
 		found[t.ID] = t
 	}
@@ -95,7 +93,7 @@ func (r *revision) compare(ctx context.Context, db store.Reader) error {
 	return r.spread(ctx, db, tasks)
 }
 
-func (r *revision) judge(entry plan.Entry, position int, was api.Task, before store.Planned) (*item, error) {
+func (r *revision) judge(entry plan.Entry, position int, was task.Task, before store.Planned) (*item, error) {
 	it := &item{was: was, before: before, planned: store.Planned{ID: entry.ID, Plan: r.plan.ID, Position: position, Key: entry.Key, Text: entry.Text}}
 	it.PlannedTask = api.PlannedTask{
 		ID: entry.ID, Title: entry.Title, After: entry.Parents, Assumed: entry.Assumed && len(entry.Parents) > 0, Key: entry.Key, Line: entry.At.Line,
@@ -107,14 +105,14 @@ func (r *revision) judge(entry plan.Entry, position int, was api.Task, before st
 	}
 	switch {
 	case was.ID == "":
-		it.State, it.Change, it.write = api.TaskDraft, api.NewTask, true
+		it.State, it.Change, it.write = task.New(it.ID).State, api.NewTask, true
 		return it, nil
 	case entry.Text == "":
 		it.planned.Text, it.After, it.Assumed, it.Check, it.Why = before.Text, was.After, false, was.Check, "ticked off in the plan"
 		it.HasWork = true
 		return it, nil
 	}
-	it.HasWork, it.revived = hasWork(was), was.State == api.TaskDiscarded && strings.HasPrefix(was.Reason, leftThePlan)
+	it.HasWork, it.revived = hasWork(was), was.State == api.TaskDiscarded && was.Reason.Kind == task.LeftPlan
 	it.Edited = it.onDisk != "" && it.onDisk != before.Text && it.onDisk != entry.Text
 	if it.revived {
 		it.Change, it.Why = api.UpdatedTask, "back in the plan"
@@ -162,23 +160,24 @@ func changes(from, to string) string {
 	return unified[max(0, strings.Index(unified, "@@")):]
 }
 
-func (r *revision) drop(gone []string, tasks map[string]api.Task) {
+func (r *revision) drop(gone []string, tasks map[string]task.Task) {
 	for _, id := range gone {
 		t := tasks[id]
 		published := t.State == api.TaskMerged || t.State == api.TaskPromoted
 		if t.State != api.TaskDiscarded && !published && !slices.Contains(r.request.Keep, id) {
 			r.dropped = append(r.dropped, api.PlannedTask{
-				ID: id, Title: t.Title, After: t.After, File: r.home.TaskFile(id), State: t.State, HasWork: hasWork(t), Change: api.DroppedTask, Why: leftThePlan,
+				ID: id, Title: t.Title, After: t.After, File: r.home.TaskFile(id), State: t.State, HasWork: hasWork(t),
+				Change: api.DroppedTask, Why: "its plan no longer asks for it",
 			})
 		}
 	}
 }
 
 // spread checks the graph as it would be, and makes stale whatever was built on work that goes.
-func (r *revision) spread(ctx context.Context, db store.Reader, tasks map[string]api.Task) error {
+func (r *revision) spread(ctx context.Context, db store.Reader, tasks map[string]task.Task) error {
 	items := map[string]*item{}
 	for _, it := range r.items {
-		items[it.ID], tasks[it.ID] = it, api.Task{ID: it.ID, Repo: r.plan.Repo, After: it.After}
+		items[it.ID], tasks[it.ID] = it, task.Task{ID: it.ID, Repo: r.plan.Repo, After: it.After}
 	}
 	order, err := sortTasks(ctx, db, r.home, tasks)
 	if err != nil {

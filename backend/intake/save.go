@@ -3,10 +3,10 @@ package intake
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"eki/backend/api"
-	"eki/backend/store"
+	"eki/backend/task"
+	"eki/backend/taskflow"
 )
 
 func (r *revision) writeFiles(files *taskFiles) error {
@@ -29,77 +29,30 @@ func (r *revision) writeFiles(files *taskFiles) error {
 	return nil
 }
 
-// save stores the revision. Nothing is queued until every task and edge is as it will be.
-func (r *revision) save(ctx context.Context, tx *store.Tx) error {
+func (r *revision) save(ctx context.Context, tx *taskflow.Tx) error {
 	if len(r.items)+len(r.dropped) == 0 {
 		return nil
 	}
-	if err := tx.SavePlan(ctx, r.plan); err != nil {
-		return err
+	err := tx.SavePlan(ctx, r.plan)
+	for i := 0; i < len(r.dropped) && err == nil; i++ {
+		err = tx.Apply(ctx, r.dropped[i].ID, task.Discard{LeftPlan: true})
 	}
-	for _, t := range r.dropped {
-		if err := discard(ctx, tx, t); err != nil {
-			return err
-		}
+	for i := 0; i < len(r.items) && err == nil; i++ {
+		err = r.items[i].save(ctx, tx)
 	}
-	for _, it := range r.items {
-		if err := it.save(ctx, tx); err != nil {
-			return err
-		}
-	}
-	for _, it := range r.items {
-		if it.reworded || !slices.Equal(it.was.After, it.After) {
-			if err := waitAgain(ctx, tx, it.was); err != nil {
-				return err
-			}
-		}
-	}
-	return tx.QueueFree(ctx, r.plan.ID)
+	return err
 }
 
-func discard(ctx context.Context, tx *store.Tx, dropped api.PlannedTask) error {
-	reviews, err := tx.Reviews(ctx, dropped.ID)
-	if err != nil {
-		return err
-	}
-	review := reviews[dropped.ID]
-	_, err = tx.ChangeTask(ctx, dropped.ID, func(t *api.Task) error {
-		review.Was, review.WasReason = t.State, t.Reason
-		t.State, t.Reason = api.TaskDiscarded, fmt.Sprintf("%s; `eki restore %s` brings it back", leftThePlan, t.ID)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return tx.SaveReview(ctx, dropped.ID, review)
-}
-
-func (it *item) save(ctx context.Context, tx *store.Tx) error {
+func (it *item) save(ctx context.Context, tx *taskflow.Tx) error {
 	if it.planned != it.before {
 		if err := tx.SavePlanned(ctx, it.planned); err != nil {
 			return err
 		}
 	}
-	reset := it.Change == api.StaleTask || it.revived
-	if reset {
-		if err := tx.ResetTask(ctx, it.ID); err != nil {
+	if it.Change == api.StaleTask || it.revived {
+		if err := tx.Apply(ctx, it.ID, task.Reset{}); err != nil {
 			return err
 		}
 	}
-	if !reset && it.Title == it.was.Title && it.Check == it.was.Check && slices.Equal(it.After, it.was.After) {
-		return nil
-	}
-	return tx.Describe(ctx, it.ID, it.Title, it.Check, it.After)
-}
-
-// waitAgain takes a task that has not started out of the queue, until the parents it has now are finished.
-func waitAgain(ctx context.Context, tx *store.Tx, was api.Task) error {
-	if was.State != api.TaskQueued || hasWork(was) {
-		return nil
-	}
-	_, err := tx.ChangeTask(ctx, was.ID, func(t *api.Task) error {
-		t.State = api.TaskBlocked
-		return nil
-	})
-	return err
+	return tx.Apply(ctx, it.ID, task.Described{Title: it.Title, Check: it.Check, After: it.After, Reworded: it.reworded})
 }

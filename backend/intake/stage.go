@@ -80,7 +80,7 @@ func (s *stager) open(ctx context.Context) error {
 		return refusal(err)
 	}
 	if err := unix.Access(s.path, unix.W_OK); err != nil {
-		return api.Refuse("cannot write %s (%v); make it writable, or stage a copy", s.path, err)
+		return api.Refuse("cannot write %s (%w); make it writable, or stage a copy", s.path, err)
 	}
 	if s.state, err = store.Staging[interview](ctx, s.Store.Reader, s.path); err != nil {
 		return err
@@ -186,7 +186,7 @@ func (s *stager) write(ctx context.Context, staged []byte) error {
 	}
 	proc.KillPoint("stage")
 	if err := renameio.WriteFile(s.path, staged, 0o644, renameio.WithExistingPermissions()); err != nil {
-		return api.Refuse("cannot write %s: %v\nYour answers are kept; `eki stage` tries again", s.path, err)
+		return api.Refuse("cannot write %s: %w\nYour answers are kept; `eki stage` tries again", s.path, err)
 	}
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/stack"
+	"eki/backend/task"
 )
 
 const (
@@ -27,8 +29,8 @@ var trials struct {
 }
 
 // clashes tries a merge with each open task beside this one that touches one of its files.
-func (it *item) clashes(ctx context.Context) ([]api.Clash, error) {
-	rivals, shared, err := it.rivals(ctx)
+func (r Reviews) clashes(ctx context.Context, b *stack.Branch) ([]api.Clash, error) {
+	rivals, shared, err := r.rivals(ctx, b)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +40,7 @@ func (it *item) clashes(ctx context.Context) ([]api.Clash, error) {
 	for i, rival := range rivals {
 		merges.Go(func() error {
 			clashes[i].Task = rival.ID
-			for _, file := range it.tryWith(ctx, rival) {
+			for _, file := range tryWith(ctx, b, rival) {
 				if slices.Contains(shared[rival.ID], file) {
 					clashes[i].Files = append(clashes[i].Files, file)
 				}
@@ -51,27 +53,27 @@ func (it *item) clashes(ctx context.Context) ([]api.Clash, error) {
 }
 
 // rivals also gives, for each, the files that both it and this task change.
-func (it *item) rivals(ctx context.Context) (rivals []api.Task, shared map[string][]string, err error) {
-	g, err := it.graph(ctx, it.task.ID)
+func (r Reviews) rivals(ctx context.Context, b *stack.Branch) (rivals []task.Task, shared map[string][]string, err error) {
+	g, err := stack.LoadGraph(ctx, r.Store, b.ID)
 	if err != nil {
 		return nil, nil, err
 	}
-	above, below := g.above(it.task.ID), g.below(it.task.ID)
-	spans := []git.Span{it.work()}
-	for _, t := range g.order {
-		if !above[t.ID] && !below[t.ID] && t.Repo == it.task.Repo && t.Onto == it.task.Onto && started(t) && whole(t) {
+	above, below := g.Above(b.ID), g.Below(b.ID)
+	spans := []git.Span{b.Span()}
+	for _, t := range g.Order {
+		if !above[t.ID] && !below[t.ID] && t.Repo == b.Repo && t.Onto == b.Onto && t.HandedIn() {
 			rivals, spans = append(rivals, t), append(spans, git.Span{Base: t.Base, Head: t.Head})
 		}
 	}
 	if len(rivals) == 0 {
 		return nil, nil, nil
 	}
-	touched, err := it.repo.Touched(ctx, spans)
+	touched, err := b.Git.Touched(ctx, spans)
 	mine, shared := map[string]bool{}, map[string][]string{}
-	for _, file := range touched[it.task.Head] {
+	for _, file := range touched[b.Head] {
 		mine[file] = true
 	}
-	rivals = slices.DeleteFunc(rivals, func(t api.Task) bool {
+	rivals = slices.DeleteFunc(rivals, func(t task.Task) bool {
 		shared[t.ID] = slices.DeleteFunc(slices.Clone(touched[t.Head]), func(file string) bool { return !mine[file] })
 		return len(shared[t.ID]) == 0
 	})
@@ -79,8 +81,8 @@ func (it *item) rivals(ctx context.Context) (rivals []api.Task, shared map[strin
 }
 
 // tryWith returns the files that conflict. Histories that cannot be compared have none.
-func (it *item) tryWith(ctx context.Context, rival api.Task) []string {
-	one, other := it.work(), git.Span{Base: rival.Base, Head: rival.Head}
+func tryWith(ctx context.Context, b *stack.Branch, rival task.Task) []string {
+	one, other := b.Span(), git.Span{Base: rival.Base, Head: rival.Head}
 	if one.Head > other.Head {
 		one, other = other, one
 	}
@@ -96,12 +98,12 @@ func (it *item) tryWith(ctx context.Context, rival api.Task) []string {
 	}
 	var err error
 	// Against one's own parents only the patches count: the two may stand on different versions of them.
-	if slices.Equal(rival.After, it.task.After) && one.Base != other.Base {
-		_, err = it.repo.Transplant(ctx, git.Span{Base: rival.Base, Head: rival.Head}, it.task.Head)
+	if slices.Equal(rival.After, b.After) && one.Base != other.Base {
+		_, err = b.Git.Transplant(ctx, git.Span{Base: rival.Base, Head: rival.Head}, b.Head)
 	} else {
-		_, err = it.repo.MergeTree(ctx, one.Head, other.Head)
+		_, err = b.Git.MergeTree(ctx, one.Head, other.Head)
 	}
-	files, conflict := conflictIn(err)
+	files, conflict := stack.ConflictIn(err)
 	if conflict || err == nil {
 		trials.Lock()
 		known[key] = files

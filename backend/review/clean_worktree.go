@@ -10,72 +10,74 @@ import (
 	"eki/backend/api"
 	"eki/backend/git"
 	"eki/backend/machine"
+	"eki/backend/stack"
+	"eki/backend/task"
 	"eki/backend/worktree"
 )
 
-func (it *item) cleanWorktree(ctx context.Context, litter *api.Litter, remove bool) (err error) {
-	if litter.Kept, err = it.onlyCopy(ctx); err != nil || litter.Kept != "" {
+func (r Reviews) cleanWorktree(ctx context.Context, b *stack.Branch, litter *api.Litter, remove bool) (err error) {
+	if litter.Kept, err = onlyCopy(ctx, b); err != nil || litter.Kept != "" {
 		return err
 	}
-	runs, err := worktree.LoadHistory(ctx, it.Store, it.task.Runs)
+	runs, err := worktree.LoadHistory(ctx, r.Store, b.Runs)
 	if err != nil {
 		return err
 	}
-	if litter.Saved, err = it.tree.LooseFiles(ctx, runs); err != nil {
+	if litter.Saved, err = b.Tree.LooseFiles(ctx, runs); err != nil {
 		return err
 	}
 	for _, name := range litter.Saved {
-		size := machine.Size(filepath.Join(it.tree.Dir, name))
-		litter.Bytes, litter.SavedTo = litter.Bytes-size, it.tree.AsideFolder()
+		size := machine.Size(filepath.Join(b.Tree.Dir, name))
+		litter.Bytes, litter.SavedTo = litter.Bytes-size, b.Tree.AsideFolder()
 	}
 	if !remove {
 		return nil
 	}
-	if _, err := it.tree.Keep(ctx, it.task.Base); err != nil {
+	if _, err := b.Tree.Keep(ctx, b.Base); err != nil {
 		return err
 	}
-	if err := it.holdAbandoned(ctx); err != nil {
+	if err := holdAbandoned(ctx, b); err != nil {
 		return err
 	}
-	if err := it.tree.SetAside(litter.Saved); err != nil {
+	if err := b.Tree.SetAside(litter.Saved); err != nil {
 		return err
 	}
-	if err := it.tree.Remove(); err != nil {
+	if err := b.Tree.Remove(); err != nil {
 		return err
 	}
 	litter.Removed = true
-	return it.save(ctx, func(t *api.Task) { t.Worktree = "" })
+	return b.Apply(ctx, task.WorktreeAt(""))
 }
 
 // holdAbandoned keeps the commits that only the worktree's own log leads to.
-func (it *item) holdAbandoned(ctx context.Context) error {
-	visited, err := it.tree.Repo().Run(ctx, "rev-list", "--walk-reflogs", "HEAD", "--")
+func holdAbandoned(ctx context.Context, b *stack.Branch) error {
+	visited, err := b.Tree.Repo().Run(ctx, "rev-list", "--walk-reflogs", "HEAD", "--")
 	if err != nil || visited == "" {
 		return err
 	}
-	abandoned, err := it.repo.Feed(ctx, visited+"\n", "rev-list", "--stdin", "--single-worktree", "--not", "--all")
+	abandoned, err := b.Git.Feed(ctx, visited+"\n", "rev-list", "--stdin", "--single-worktree", "--not", "--all")
 	if err != nil {
 		return err
 	}
-	return it.tree.Hold(ctx, strings.Fields(abandoned)...)
+	return b.Tree.Hold(ctx, strings.Fields(abandoned)...)
 }
 
 // onlyCopy says what work would be lost with the worktree, or is "".
-func (it *item) onlyCopy(ctx context.Context) (string, error) {
+func onlyCopy(ctx context.Context, b *stack.Branch) (string, error) {
 	switch {
-	case it.task.State.Live():
+	case b.State.Live():
 		return "an agent is working in it", nil
-	case !it.tree.Exists():
+	case !b.Tree.Exists():
 		return "eki cannot tell what is in it; look, and remove it by hand", nil
 	}
-	edits, astray, err := it.inspect(ctx)
+	edits, busy, err := b.Inspect(ctx)
 	switch {
-	case err != nil || astray != "":
-		return astray, err
+	case err != nil || busy != "":
+		return busy, err
 	case len(edits) > 0:
-		return "it has uncommitted edits (" + some(edits) + ")", nil
+		return "it has uncommitted edits (" + task.Some(edits) + ")", nil
 	}
-	return unsavedSubmodule(ctx, it.tree.Repo(), it.repo)
+	return unsavedSubmodule(ctx, b.Tree.Repo(), b.Git)
 }
 
 // unsavedSubmodule names a submodule with edits, or with commits that the user's own copy of it lacks.

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 
@@ -8,49 +9,50 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/git"
+	"eki/backend/stack"
+	"eki/backend/task"
 )
 
 // Candidates lists the open tasks of one repository, or of all, and their ancestors, parents first.
-func (d Desk) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate, error) {
-	g, err := d.graph(ctx, which.Also...)
+func (r Reviews) Candidates(ctx context.Context, which api.Survey) ([]api.Candidate, error) {
+	g, err := stack.LoadGraph(ctx, r.Store, which.Also...)
 	if err != nil {
 		return nil, err
 	}
-	corrections, err := d.Store.Corrections(ctx, g.ids()...)
-	if err != nil {
-		return nil, err
-	}
-	fixes := map[string][]string{}
-	for _, correction := range corrections {
-		if correction.Kind == api.HandFix {
-			fixes[correction.Task] = append(fixes[correction.Task], correction.After)
+	var ids []string
+	candidates, above, index := []api.Candidate{}, g.Above(which.Above), map[string]int{}
+	for i, view := range task.Views(g.Order...) {
+		if (which.Repo == "" || view.Repo == which.Repo) && (which.Above == "" || above[view.ID]) {
+			ids, index[view.ID] = append(ids, view.ID), len(candidates)
+			candidates = append(candidates, api.Candidate{Task: view, Publication: g.Order[i].Review.Publication})
 		}
 	}
-	candidates, above := []api.Candidate{}, g.above(which.Above)
-	for _, t := range g.order {
-		if (which.Repo == "" || t.Repo == which.Repo) && (which.Above == "" || above[t.ID]) {
-			candidates = append(candidates, api.Candidate{Task: t, Publication: g.reviews[t.ID].Publication, Fixes: fixes[t.ID]})
+	corrections, err := r.Store.Corrections(ctx, ids...)
+	for _, correction := range corrections {
+		if candidate := &candidates[index[correction.Task]]; correction.Kind == api.HandFix {
+			candidate.Fixes = append(candidate.Fixes, correction.After)
 		}
 	}
 	var looks errgroup.Group
 	looks.SetLimit(runtime.GOMAXPROCS(0))
-	for i, candidate := range candidates {
-		if which.Closely && started(candidate.Task) && whole(candidate.Task) {
-			looks.Go(func() error { d.lookClosely(ctx, g, &candidates[i]); return nil })
+	for _, t := range g.Order {
+		if i, wanted := index[t.ID]; wanted && which.Closely && t.HandedIn() {
+			looks.Go(func() error { r.lookClosely(ctx, g, t, &candidates[i]); return nil })
 		}
 	}
-	return candidates, looks.Wait()
+	_ = looks.Wait() // a failure is in its Unsettled
+	return candidates, err
 }
 
-func (d Desk) lookClosely(ctx context.Context, g *graph, candidate *api.Candidate) {
-	t := candidate.Task
-	if candidate.Behind = g.behind(ctx, git.Repo{Dir: t.Repo}, t); t.State != api.TaskAccepted && t.State != api.TaskPromoted {
+func (r Reviews) lookClosely(ctx context.Context, g *stack.Graph, t task.Task, candidate *api.Candidate) {
+	if candidate.Behind = g.Behind(ctx, git.Repo{Dir: t.Repo}, t); t.State != api.TaskAccepted && t.State != api.TaskPromoted {
 		return
 	}
-	_, err := d.with(ctx, t.ID, func(it *item) (err error) {
+	_, err := stack.With(ctx, r.Flow, t.ID, func(ctx context.Context, b *stack.Branch) (err error) {
 		// Behind was worked out for the head that the graph has.
-		if candidate.Unsettled = "it has just changed"; it.task.State == t.State && it.task.Head == t.Head {
-			candidate.Unsettled, err = it.unsettled(ctx)
+		if candidate.Unsettled = "it has just changed"; b.State == t.State && b.Head == t.Head {
+			candidate.Unsettled, err = b.Untaken(ctx)
+			candidate.Unsettled = cmp.Or(candidate.Unsettled, b.Unsettled())
 		}
 		return err
 	})
@@ -59,36 +61,24 @@ func (d Desk) lookClosely(ctx context.Context, g *graph, candidate *api.Candidat
 	}
 }
 
-// Published records a step of a promote. Before the push, it refuses a commit that is no longer the accepted one.
-func (d Desk) Published(ctx context.Context, id string, step api.Published) (api.Progress, error) {
-	return d.act(ctx, id, func(it *item) error {
-		agreed := (it.task.State == api.TaskAccepted || it.task.State == api.TaskPromoted) && it.task.Accepted == step.Publication.Pushing
-		if !agreed && step.Publication.Pushed != step.Publication.Pushing {
-			return api.Refuse("%s has changed since this promote was planned; run `eki promote` again", id)
-		}
-		it.review.Publication = step.Publication
-		return it.save(ctx, func(t *api.Task) {
-			if t.PullRequest = step.PullRequest; agreed && step.Done {
-				t.State = api.TaskPromoted
-			}
-		})
-	})
+// Published records a step of a promote.
+func (r Reviews) Published(ctx context.Context, id string, step api.Published) (api.Progress, error) {
+	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error { return b.Apply(ctx, task.Published(step)) })
 }
 
 // Merged records that landed, a commit of the target branch, holds a task's work.
-func (d Desk) Merged(ctx context.Context, id, landed string) (api.Progress, error) {
-	return d.act(ctx, id, func(it *item) error {
-		commit, err := it.repo.Resolve(ctx, landed)
+func (r Reviews) Merged(ctx context.Context, id, landed string) (api.Progress, error) {
+	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error {
+		commit, err := b.Git.Resolve(ctx, landed)
 		switch {
-		case err != nil || it.task.State == api.TaskMerged:
+		case err != nil || b.State == api.TaskMerged:
 			return err
 		case commit == "":
-			return api.Refuse("%s has no commit %s; run `eki sync` again", it.task.Repo, landed)
+			return api.Refuse("%s has no commit %s; run `eki sync` again", b.Repo, landed)
 		}
-		if err := it.tree.Hold(ctx, commit); err != nil {
+		if err := b.Tree.Hold(ctx, commit); err != nil {
 			return err
 		}
-		it.review.Landed = commit
-		return it.save(ctx, func(t *api.Task) { t.State, t.Reason, t.Stale, t.Conflicts = api.TaskMerged, "", "", nil })
+		return b.Apply(ctx, task.Merged(commit))
 	})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func addIntakeRoutes(mux *http.ServeMux, e *engine.Engine) {
-	in := intake.Intake{Store: e.Store, Home: e.Home}
+	in := intake.Intake{Flow: e.Flow}
 	mux.Handle("POST /plans", serve(in.Import))
 	mux.Handle("POST /stage", serve(func(ctx context.Context, step api.StageStep) (api.Staging, error) {
 		return in.Stage(ctx, step, e.Submit)
@@ -21,13 +21,9 @@ func addIntakeRoutes(mux *http.ServeMux, e *engine.Engine) {
 	mux.Handle("GET /lessons", serve(func(ctx context.Context, _ api.Empty) ([]api.Unlearned, error) { return e.Store.Unlearned(ctx) }))
 	mux.Handle("POST /task-files", serve(in.TaskFile))
 	mux.Handle("PUT /task-files", serve(func(ctx context.Context, id string) (api.Task, error) {
-		t, err := e.Store.Task(ctx, id)
-		if err == nil {
-			err = in.Reread(ctx, t)
+		if err := in.Reread(ctx, id); err != nil {
+			return api.Task{}, err
 		}
-		if err != nil {
-			return t, err
-		}
-		return e.Store.Task(ctx, id)
+		return e.Flow.View(ctx, id)
 	}))
 }

@@ -63,7 +63,7 @@ func (b board) frontPage(ctx context.Context, _ string, caller api.Caller) (page
 	front := pages.Board{Now: time.Now()}
 	var statusErr, tasksErr error
 	front.Status, statusErr = b.Status(ctx, caller)
-	front.RecentTasks, tasksErr = b.RecentTasks(ctx, pages.ListedFinished)
+	front.RecentTasks, tasksErr = b.Tasks.RecentTasks(ctx, pages.ListedFinished)
 	for _, states := range [][]api.State{{api.Running}, {api.Queued}, nil} {
 		runs, err := b.Runs(ctx, api.RunFilter{States: states, Limit: listedRuns})
 		if err != nil {
@@ -81,12 +81,12 @@ type taskPage struct {
 }
 
 func (b board) taskPage(ctx context.Context, id string, _ api.Caller) (page, error) {
-	task, err := b.Task(ctx, id)
+	task, err := b.Tasks.Task(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	brief, _ := os.ReadFile(b.Home.TaskFile(task.ID)) // the page is worth having without it
-	p := taskPage{review: func() (api.Review, error) { return review.Desk{Store: b.Store, Home: b.Home}.Show(ctx, task.ID) }}
+	p := taskPage{review: func() (api.Review, error) { return review.Reviews{Flow: b.Flow}.Show(ctx, task.ID) }}
 	p.Task, p.Brief = task, string(brief)
 	for _, id := range slices.Backward(task.Runs) {
 		run, err := b.Detail(ctx, id)

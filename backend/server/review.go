@@ -2,7 +2,9 @@ package server
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
+	"time"
 
 	"eki/backend/api"
 	"eki/backend/engine"
@@ -11,21 +13,21 @@ import (
 )
 
 func addReviewRoutes(mux *http.ServeMux, e *engine.Engine) {
-	desk := review.Desk{Store: e.Store, Home: e.Home}
+	reviews := review.Reviews{Flow: e.Flow}
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /tasks/{id}/review":     serveTask(desk.ShowNew),
-		"POST /tasks/{id}/refresh":   serveTask(desk.Refresh),
-		"POST /tasks/{id}/rework":    serveTask(desk.Rework),
-		"POST /tasks/{id}/discard":   serveTask(withoutBody(desk.Discard)),
-		"POST /tasks/{id}/restore":   serveTask(withoutBody(desk.Restore)),
-		"POST /tasks/{id}/resolve":   serveTask(desk.Resolve),
-		"POST /tasks/{id}/worktree":  serveTask(withoutBody(desk.Worktree)),
-		"GET /candidates":            serve(desk.Candidates),
-		"POST /clean":                serve(copies{e.Store, e.Home}.inClean(desk.Clean)),
-		"POST /tasks/{id}/shown":     serveTask(desk.Shown),
-		"POST /tasks/{id}/accept":    onlyUser(e, serveTask(desk.Accept)),
-		"POST /tasks/{id}/published": onlyUser(e, serveTask(desk.Published)),
-		"POST /tasks/{id}/merged":    onlyUser(e, serveTask(desk.Merged)),
+		"GET /tasks/{id}/review":     serveTask(reviews.ShowNew),
+		"POST /refresh":              serve(e.Stacks.Refresh),
+		"POST /tasks/{id}/rework":    serveTask(reviews.Rework),
+		"POST /tasks/{id}/discard":   serveTask(withoutBody(reviews.Discard)),
+		"POST /tasks/{id}/restore":   serveTask(reviews.Restore),
+		"POST /tasks/{id}/resolve":   serveTask(e.Stacks.Resolve),
+		"POST /tasks/{id}/worktree":  serveTask(withoutBody(e.Stacks.Worktree)),
+		"GET /candidates":            serve(reviews.Candidates),
+		"POST /clean":                serve(copies{e.Store, e.Home}.inClean(reviews.Clean)),
+		"POST /tasks/{id}/shown":     serveTask(reviews.Shown),
+		"POST /tasks/{id}/accept":    onlyUser(e, serveTask(reviews.Accept)),
+		"POST /tasks/{id}/published": onlyUser(e, serveTask(reviews.Published)),
+		"POST /tasks/{id}/merged":    onlyUser(e, serveTask(reviews.Merged)),
 		"GET /user":                  onlyUser(e, serve(func(context.Context, api.Empty) (api.Empty, error) { return api.Empty{}, nil })),
 	} {
 		mux.Handle(pattern, handler)
@@ -44,5 +46,21 @@ func onlyUser(e *engine.Engine, next http.HandlerFunc) http.HandlerFunc {
 			return
 		}
 		next(w, r)
+	}
+}
+
+// afterChanges does some upkeep now and after every change, with a pause that makes one look of a burst.
+func afterChanges(ctx context.Context, e *engine.Engine, what string, upkeep func(context.Context) error) {
+	changes := e.Subscribe(ctx, 0)
+	for {
+		if err := upkeep(ctx); err != nil && ctx.Err() == nil {
+			slog.Error(what, "error", err)
+		}
+		time.Sleep(100 * time.Millisecond)
+		select {
+		case <-ctx.Done():
+			return
+		case <-changes.C:
+		}
 	}
 }

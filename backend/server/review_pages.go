@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"eki/backend/api"
 	"eki/backend/engine"
@@ -16,40 +15,26 @@ import (
 	"eki/backend/review"
 )
 
-// reviewPagesPause keeps a burst of changes from costing a look at the tasks each.
-const reviewPagesPause = 100 * time.Millisecond
-
 // reviewPages keeps reviews/ holding a page for each task that waits for the user, and for no other.
 type reviewPages struct {
-	desk review.Desk
+	reviews review.Reviews
 	// Both are by task, and are caches of what the files say.
 	versions map[string]string
 	clashes  map[string][]api.Clash
 }
 
 func keepReviewPages(ctx context.Context, e *engine.Engine) {
-	s := reviewPages{review.Desk{Store: e.Store, Home: e.Home}, map[string]string{}, map[string][]api.Clash{}}
+	s := reviewPages{review.Reviews{Flow: e.Flow}, map[string]string{}, map[string][]api.Clash{}}
 	// What an engine that was killed had half written.
 	unfinished, _ := filepath.Glob(e.Home.Path("reviews", ".*.html[0-9]*"))
 	for _, file := range unfinished {
 		os.Remove(file)
 	}
-	changes := e.Subscribe(ctx, 0)
-	for {
-		if err := s.update(ctx); err != nil && ctx.Err() == nil {
-			slog.Error("update the review pages", "error", err)
-		}
-		time.Sleep(reviewPagesPause)
-		select {
-		case <-ctx.Done():
-			return
-		case <-changes.C:
-		}
-	}
+	afterChanges(ctx, e, "update the review pages", s.update)
 }
 
 func (s *reviewPages) update(ctx context.Context) error {
-	tasks, err := s.desk.Store.WaitingTasks(ctx)
+	tasks, err := s.reviews.Store.WaitingTasks(ctx)
 	if err != nil {
 		return err
 	}
@@ -68,10 +53,10 @@ func (s *reviewPages) update(ctx context.Context) error {
 	saved, wrote := s.saved(), false
 	for id := range saved {
 		if wanted[id] == "" {
-			review, _ := s.desk.Show(ctx, id) // one that has been accepted is still in the way
+			review, _ := s.reviews.Show(ctx, id) // one that has been accepted is still in the way
 			compare(id, review.Clashes)
 			delete(s.clashes, id)
-			os.Remove(s.desk.Home.ReviewFile(id))
+			os.Remove(s.reviews.Home.ReviewFile(id))
 		}
 	}
 	for _, task := range tasks {
@@ -100,7 +85,7 @@ func filesAgainst(task string, clashes []api.Clash) []string {
 
 // saved gives the version of each page on disk. Files that eki did not write are left out, and so left alone.
 func (s *reviewPages) saved() map[string]string {
-	files, _ := os.ReadDir(s.desk.Home.Reviews()) // missing until the first page
+	files, _ := os.ReadDir(s.reviews.Home.Reviews()) // missing until the first page
 	saved := make(map[string]string, len(files))
 	for _, file := range files {
 		id, isPage := strings.CutSuffix(file.Name(), ".html")
@@ -109,7 +94,7 @@ func (s *reviewPages) saved() map[string]string {
 		}
 		version, known := s.versions[id]
 		if !known {
-			version = pages.SavedVersion(s.desk.Home.ReviewFile(id), id)
+			version = pages.SavedVersion(s.reviews.Home.ReviewFile(id), id)
 		}
 		if version != "" {
 			saved[id] = version
@@ -124,17 +109,17 @@ func (s *reviewPages) write(ctx context.Context, id, version string) []api.Clash
 	var page pages.Review
 	var err error
 	stored := version
-	if page.Review, err = s.desk.Show(ctx, id); err != nil {
+	if page.Review, err = s.reviews.Show(ctx, id); err != nil {
 		// Under another version, so that the next engine tries again.
 		page.Unreadable, stored = err.Error(), "unreadable"
-		page.Task, err = s.desk.Store.Task(ctx, id)
+		page.Task, err = s.reviews.View(ctx, id)
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	brief, _ := os.ReadFile(s.desk.Home.TaskFile(id)) // the page is worth having without it
+	brief, _ := os.ReadFile(s.reviews.Home.TaskFile(id)) // the page is worth having without it
 	page.Brief = string(brief)
-	path := s.desk.Home.ReviewFile(id)
+	path := s.reviews.Home.ReviewFile(id)
 	if err == nil {
 		err = page.Save(path, stored)
 	}

@@ -72,6 +72,7 @@ func Run(ctx context.Context, home config.Home, programs *supervisor.Programs) e
 	}
 	go keepReviewPages(ctx, s.engine)
 	go copies{db, home}.expireDaily(ctx)
+	go afterChanges(ctx, s.engine, "go on with a restack", s.engine.Stacks.Drive)
 	go s.watchSockets(ctx, unreachable)
 
 	// If the folder is deleted, whatever appears in its place is another engine's.

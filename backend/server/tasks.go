@@ -10,13 +10,13 @@ import (
 )
 
 func addTaskRoutes(mux *http.ServeMux, e *engine.Engine) {
-	mux.Handle("GET /tasks", serve(func(ctx context.Context, _ api.Empty) ([]api.Task, error) { return e.Tasks(ctx) }))
-	mux.Handle("GET /recent-tasks", serve(e.RecentTasks))
-	mux.Handle("POST /tasks", serve(e.Tackle))
-	mux.Handle("GET /tasks/{id}", serveTask(withoutBody(e.Task)))
-	mux.Handle("POST /tasks/{id}/answer", serveTask(e.AnswerTask))
-	mux.Handle("POST /tasks/{id}/retry", serveTask(e.RetryTask))
-	mux.Handle("POST /tasks/{id}/cancel", serveTask(withoutBody(e.CancelTask)))
+	mux.Handle("GET /tasks", serve(e.Tasks.Tasks))
+	mux.Handle("GET /recent-tasks", serve(e.Tasks.RecentTasks))
+	mux.Handle("POST /tasks", serve(e.Tasks.Tackle))
+	mux.Handle("GET /tasks/{id}", serveTask(withoutBody(e.Tasks.Task)))
+	mux.Handle("POST /tasks/{id}/answer", serveTask(e.Tasks.Answer))
+	mux.Handle("POST /tasks/{id}/retry", serveTask(e.Tasks.Retry))
+	mux.Handle("POST /tasks/{id}/cancel", serveTask(withoutBody(e.Tasks.Cancel)))
 	mux.Handle("GET /runs/{id}/log", serveRun(func(ctx context.Context, id api.RunID, _ api.Empty) ([]api.Event, error) {
 		return e.Store.Events(ctx, id, 0, math.MaxInt)
 	}))

@@ -8,6 +8,9 @@ import (
 	"slices"
 )
 
+// OneOffPath begins the path of a plan that stands for one request.
+const OneOffPath = "one-off:"
+
 // Plan is a document that tasks were made from.
 type Plan struct {
 	ID      string `json:"id"`
@@ -42,7 +45,7 @@ func (r Reader) PlanAt(ctx context.Context, repo, path, name string) (Plan, erro
 
 // PlanPaths lists where a repository's plans lie, as far as can be read.
 func (r Reader) PlanPaths(ctx context.Context, repo string) []string {
-	paths, _ := list[string](ctx, r, `SELECT path FROM plans WHERE repo = ? AND path NOT LIKE ?`, repo, oneOffPath+"%")
+	paths, _ := list[string](ctx, r, `SELECT path FROM plans WHERE repo = ? AND path NOT LIKE ?`, repo, OneOffPath+"%")
 	return paths
 }
 
@@ -69,10 +72,7 @@ func (tx *Tx) SavePlanned(ctx context.Context, p Planned) error {
 		p.ID, p.Plan, p.Position, p.Key, p.Text)
 }
 
-// Describe records what a task's task.md says. Once a task is tackled, each attempt records the check that it ran.
-func (tx *Tx) Describe(ctx context.Context, id, title, check string, after []string) error {
-	return errors.Join(
-		tx.exec(ctx, `UPDATE tasks SET title = ?, check_command = iif(state = 'draft', ?, check_command) WHERE id = ?`, title, check, id),
-		tx.exec(ctx, `DELETE FROM edges WHERE task = ?`, id),
-		tx.exec(ctx, `INSERT INTO edges (task, parent, position) SELECT ?, value, key FROM json_each(?) WHERE type = 'text'`, id, JSON[[]string]{after}))
+// PlanContext is what every task of a plan is told besides its own task.md.
+func (r Reader) PlanContext(ctx context.Context, plan string) (string, error) {
+	return get[string](ctx, r, `SELECT context FROM plans WHERE id = ?`, plan)
 }

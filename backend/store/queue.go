@@ -73,9 +73,9 @@ func (r Reader) NextReady(ctx context.Context, lane Lane, after api.RunID) (api.
 		ORDER BY id LIMIT 1), 0)`, lane, after)
 }
 
-// Busy reports whether any run can still get further without the user.
+// Busy reports whether any run or restack can still get further without the user.
 func (r Reader) Busy(ctx context.Context) (bool, error) {
-	return get[bool](ctx, r, `SELECT EXISTS (SELECT 1 FROM runs WHERE state = 'running')
+	return get[bool](ctx, r, `SELECT EXISTS (SELECT 1 FROM runs WHERE state = 'running') OR EXISTS (SELECT 1 FROM restacks)
 		OR EXISTS (SELECT 1 FROM runs WHERE state = 'queued' AND not_before < ? AND `+startable+`)`, int64(held))
 }
 

@@ -163,6 +163,17 @@ func (r *Run) Hurried() bool { return r.Background && r.Lane != BackgroundLane }
 // Held reports whether the run waits for the user.
 func (r *Run) Held() bool { return r.NotBefore == held }
 
+// Advise adds to a cause what to do about the run, whose id fills the %s. A task has ways out of its own.
+func (r *Run) Advise(cause, advice string) string {
+	if r.Type == api.TaskRun {
+		return cause
+	}
+	return cause + "; " + fmt.Sprintf(advice, r.ID)
+}
+
+// OnlyChecks reports whether the run is a task's check, which needs no provider.
+func (r *Run) OnlyChecks() bool { return r.Type == api.TaskRun && r.Demand.V.Intent.Kind == "" }
+
 // Interrupt records that the attempt was cut off, and decides what follows.
 func (r *Run) Interrupt(cause string) {
 	if r.Cancelling {
@@ -179,7 +190,7 @@ func (r *Run) Interrupt(cause string) {
 	case r.Type == api.CommandRun && !r.Rerun:
 		r.End(api.Interrupted, fmt.Sprintf("%s, and the command may not be safe to repeat; `eki retry %s` runs it again", cause, r.ID))
 	case r.Strikes >= limit:
-		r.End(api.Failed, fmt.Sprintf("interrupted %d times in a row (%s); `eki retry %s` goes on from there", r.Strikes, cause, r.ID))
+		r.End(api.Failed, r.Advise(fmt.Sprintf("interrupted %d times in a row (%s)", r.Strikes, cause), "`eki retry %s` goes on from there"))
 	default:
 		r.Log(api.StateEvent, string(api.Interrupted))
 		r.Log(api.NoteEvent, "interrupted: "+cause)

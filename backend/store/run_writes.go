@@ -79,7 +79,7 @@ func (tx *Tx) Update(ctx context.Context, id api.RunID, change func(*Run) error)
 	}
 	err = tx.put(ctx, &run, `UPDATE runs SET (`+changingColumns+`) = (`+placeholders(changingColumns)+`) WHERE id = :id`)
 	if err == nil && run.Type == api.TaskRun && run.State != from {
-		err = tx.followRun(ctx, run)
+		err = tx.store.OnTaskRun(ctx, tx, run)
 	}
 	return run, err
 }

@@ -30,6 +30,8 @@ type Store struct {
 	Reader
 	// OnChange, if set, is called after each commit.
 	OnChange func(Change)
+	// OnTaskRun is called, in the same transaction, when a task's run changes state. taskflow.New sets it.
+	OnTaskRun func(context.Context, *Tx, Run) error
 
 	home    config.Home
 	db      *sqlx.DB
@@ -44,6 +46,7 @@ type Reader struct {
 // Tx is a write transaction.
 type Tx struct {
 	Reader
+	store   *Store
 	home    config.Home
 	changes []Change
 	discard []string // secrets files to remove after the commit
@@ -129,7 +132,7 @@ func (s *Store) transact(ctx context.Context, synchronous string, change func(*T
 		return nil, err
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after the commit
-	tx := &Tx{Reader: Reader{sqlTx}, home: s.home}
+	tx := &Tx{Reader: Reader{sqlTx}, store: s, home: s.home}
 	if err := change(tx); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (a *attempt) endForWorker(ctx context.Context) error {
 		return err
 	case err != nil:
 		// Neither resumed, beside what may be left, nor running for ever.
-		return a.update(ctx, failure(fmt.Errorf("its worker died, and clearing up failed: %w; once that is fixed, `eki retry %s`", err, a.id.Run)))
+		return a.update(ctx, failure(errors.New(a.run.Advise("its worker died, and clearing up failed: "+err.Error(), "once that is fixed, `eki retry %s`"))))
 	case a.journal.Exit != nil:
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}

@@ -16,6 +16,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/check"
 	"eki/backend/store"
+	"eki/backend/task"
 	"eki/backend/worktree"
 )
 
@@ -24,7 +25,7 @@ type taskJob struct {
 	*attempt
 	setup agentSetup
 	job   store.Job
-	task  api.Task
+	task  task.Task
 	batch store.TaskBatch
 	tree  *worktree.Tree
 	shell *worktree.Shell
@@ -42,16 +43,15 @@ type milestones struct {
 }
 
 // taskFailure ends a job with the task failed, or in another state that needs the user.
-type taskFailure struct {
-	reason string
-	store.Outcome
-}
+type taskFailure struct{ task.Outcome }
 
-func (f *taskFailure) Error() string { return f.reason }
+func (f *taskFailure) Error() string { return f.Reason.Text }
+
+func stopped(reason task.Reason) *taskFailure { return &taskFailure{task.Outcome{Reason: reason}} }
 
 // failed is a failure that would only happen again. output is what the failing command printed.
 func failed(output, format string, args ...any) *taskFailure {
-	return &taskFailure{fmt.Sprintf(format, args...), store.Outcome{State: api.TaskFailed, Output: output}}
+	return &taskFailure{task.Outcome{Reason: task.Reason{Kind: task.Failed, Text: fmt.Sprintf(format, args...)}, Output: output}}
 }
 
 func (f *taskFailure) retried(retry bool) *taskFailure {
@@ -87,10 +87,11 @@ func (j *taskJob) load(ctx context.Context) (err error) {
 	if j.job, err = j.store.Job(ctx, j.run.Thread); err != nil {
 		return err
 	}
+	j.job.Outcome.V = task.Outcome{} // of an attempt that a full disk undid
 	if j.task, err = j.store.Task(ctx, j.job.Task); err != nil {
 		return err
 	}
-	if j.batch, err = j.store.BatchOf(ctx, j.task.ID); err != nil {
+	if j.batch, err = j.store.Batch(ctx, j.task.Batch); err != nil {
 		return err
 	}
 	if data, err := os.ReadFile(j.file("milestones.json")); err == nil {
@@ -98,12 +99,12 @@ func (j *taskJob) load(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	j.tree, err = worktree.TreeOf(j.home, j.task, j.setup.env)
+	j.tree, err = worktree.TreeOf(j.home, j.task.Task, j.setup.env)
 	return errors.Join(err, os.MkdirAll(j.file(""), 0o700))
 }
 
 func (j *taskJob) work(ctx context.Context) (ending, error) {
-	onlyCheck := j.job.Work.V.Kind == store.CheckWork
+	onlyCheck := j.job.Work.V.Kind == task.CheckWork
 	if !onlyCheck && j.run.Turn.V == nil {
 		if wait, err := j.reserve(ctx); wait != nil || err != nil {
 			return wait, err
@@ -130,20 +131,16 @@ func (j *taskJob) saveMilestones() error {
 	return renameio.WriteFile(j.file("milestones.json"), data, 0o600)
 }
 
-// change stores the job and a change to the task, unless the task has moved on without this run.
-func (j *taskJob) change(ctx context.Context, change func(*api.Task)) error {
-	return j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error { return j.changeIn(ctx, tx, change) })
-}
-
-func (j *taskJob) changeIn(ctx context.Context, tx *store.Tx, change func(*api.Task)) error {
-	_, err := tx.ChangeTask(ctx, j.task.ID, func(t *api.Task) error {
-		if t.Run == j.run.ID && t.State.Live() {
-			change(t)
-			j.task = *t
+// found stores the job and a fact about the task, unless the task has moved on without this run.
+func (j *taskJob) found(ctx context.Context, fact task.Fact) error {
+	event := task.Found{Run: j.run.ID, Fact: fact}
+	j.task, _, _ = task.Apply(j.task, event) // a fact is never refused
+	return j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
+		if err := j.flow.ApplyIn(ctx, tx, j.task.ID, event); err != nil {
+			return err
 		}
-		return nil
+		return tx.SaveJob(ctx, j.job)
 	})
-	return errors.Join(err, tx.SaveJob(ctx, j.job))
 }
 
 func (j *taskJob) warn(ctx context.Context, warnings ...string) error {
@@ -153,18 +150,12 @@ func (j *taskJob) warn(ctx context.Context, warnings ...string) error {
 	for _, warning := range warnings {
 		j.note("%s", warning)
 	}
-	return j.change(ctx, func(t *api.Task) {
-		for _, warning := range warnings {
-			if !slices.Contains(t.Warnings, warning) {
-				t.Warnings = append(t.Warnings, warning)
-			}
-		}
-	})
+	return j.found(ctx, task.Warned(warnings))
 }
 
-// succeed ends the run as done, and the task in the given state.
-func (j *taskJob) succeed(state api.TaskState, answer string) ending {
-	j.job.Outcome.V = store.Outcome{State: state}
+// succeed ends the run as done. The work is handed in, unless there is a reason why not.
+func (j *taskJob) succeed(reason task.Reason, answer string) ending {
+	j.job.Outcome.V = task.Outcome{Reason: reason}
 	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
 		run.Answer, run.ExitCode = answer, new(0)
 		run.End(api.Done, "")
@@ -172,56 +163,30 @@ func (j *taskJob) succeed(state api.TaskState, answer string) ending {
 	}
 }
 
+// fail puts the work under a ref.
 func (j *taskJob) fail(ctx context.Context, err error) ending {
 	f, ok := errors.AsType[*taskFailure](err)
 	if !ok {
 		f = failed("", "%v", err)
 	}
-	state, reason := api.Failed, f.reason
-	switch f.State {
-	case api.TaskBlocked:
+	state := api.Failed
+	if f.Reason.Kind == task.WaitsForParent {
 		state = api.Cancelled
-	case api.TaskFailed:
-		f.Failure = j.signature(f)
-		f.Retry = f.Retry && !j.job.Work.V.Keeps()
-		reason += j.wayOut(ctx)
+	} else if f.Reason.Kind == task.Failed && j.task.Branch != "" {
+		if kept, err := j.tree.Keep(ctx, j.task.Base); err != nil {
+			j.note("%v", err)
+		} else {
+			f.Reason.Ref = kept
+		}
 	}
 	j.job.Outcome.V = f.Outcome
 	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
 		if run.ExitCode = new(1); j.task.Result != nil {
 			run.Answer = j.task.Result.Summary
 		}
-		run.End(state, reason)
+		run.End(state, j.task.Sentence(f.Reason))
 		return tx.SaveJob(ctx, j.job)
 	}
-}
-
-// signature is the same for failures that differ only in the task and in numbers, such as timings.
-func (j *taskJob) signature(f *taskFailure) string {
-	if j.job.Work.V.Keeps() {
-		return ""
-	}
-	return strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, strings.ReplaceAll(f.reason+"\n"+f.Output, j.task.ID, ""))
-}
-
-// wayOut puts the work under a ref, and says what the user can do.
-func (j *taskJob) wayOut(ctx context.Context) string {
-	retry := fmt.Sprintf("; `eki retry %s` tries again", j.task.ID)
-	if j.task.Branch == "" {
-		return retry
-	}
-	switch kept, err := j.tree.Keep(ctx, j.task.Base); {
-	case err != nil:
-		j.note("%v", err)
-	case kept != "":
-		return fmt.Sprintf("%s, `eki rework %s TEXT` goes on from its work, which is kept in %s", retry, j.task.ID, kept)
-	}
-	return retry
 }
 
 func (j *taskJob) startAudit(ctx context.Context) error {
@@ -229,7 +194,9 @@ func (j *taskJob) startAudit(ctx context.Context) error {
 		return nil
 	}
 	audit, err := j.tree.StartAudit(ctx, filepath.Join(j.scratch(), "before"))
-	j.done.Audit = &audit
+	if err == nil { // against half an audit, every ref would look new
+		j.done.Audit = &audit
+	}
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/check"
 	"eki/backend/proc"
-	"eki/backend/store"
+	"eki/backend/task"
 	"eki/backend/worktree"
 )
 
@@ -38,8 +38,11 @@ func (j *taskJob) check(ctx context.Context) error {
 	if err := j.takeRepair(ctx, result.Commit); err != nil {
 		return err
 	}
-	checked := &api.CheckResult{Commit: result.Commit, Passed: result.Passed(), ExitCode: result.ExitCode, Seconds: result.Took.Seconds(), Output: result.Tail}
-	if err := errors.Join(j.warn(ctx, result.Warnings...), j.change(ctx, func(t *api.Task) { t.Checked = checked })); err != nil || result.Passed() {
+	if err := j.warn(ctx, result.Warnings...); err != nil {
+		return err
+	}
+	checked := task.Checked{Commit: result.Commit, Passed: result.Passed(), ExitCode: result.ExitCode, Seconds: result.Took.Seconds(), Output: result.Tail}
+	if err := j.found(ctx, checked); err != nil || result.Passed() {
 		return err
 	}
 	if result.InSetup {
@@ -65,9 +68,7 @@ func (j *taskJob) takeRepair(ctx context.Context, commit string) error {
 		return err
 	}
 	j.note("the check changed tracked files; they are in commit %.10s, which was checked again", commit)
-	return j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
-		return errors.Join(tx.MarkStale(ctx, j.task.ID, j.task.ID+" was changed by its check"), j.changeIn(ctx, tx, func(t *api.Task) { t.Head = commit }))
-	})
+	return j.found(ctx, task.Repaired(commit))
 }
 
 // leftBehind names the worktree's ignored files, whose absence is the usual reason for a check to pass there and fail here.
@@ -91,11 +92,5 @@ func (j *taskJob) checkAgain(ctx context.Context) (ending, error) {
 	if err := j.check(ctx); err != nil {
 		return nil, err
 	}
-	switch {
-	case j.task.Accepted != j.task.Head:
-		return j.succeed(api.TaskReady, ""), nil
-	case j.job.Work.V.Was == api.TaskPromoted:
-		return j.succeed(api.TaskPromoted, ""), nil
-	}
-	return j.succeed(api.TaskAccepted, ""), nil
+	return j.succeed(task.Reason{}, ""), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/proc"
+	"eki/backend/task"
 	"eki/backend/worktree"
 )
 
@@ -36,11 +37,11 @@ func readReport(answer string) report {
 // finish turns the agent's work into a checked commit. It can be cut off anywhere and repeated.
 func (j *taskJob) finish(ctx context.Context, answer string) (ending, error) {
 	r := readReport(answer)
-	if err := j.change(ctx, func(t *api.Task) { t.Result = &r.TaskResult }); err != nil {
+	if err := j.found(ctx, task.Reported(r.TaskResult)); err != nil {
 		return nil, err
 	}
 	if r.Question != "" {
-		return j.succeed(api.TaskQuestion, r.Question), nil
+		return j.succeed(task.Reason{Kind: task.Asked, Text: r.Question}, r.Question), nil
 	}
 	if j.done.Committed == "" {
 		if err := j.commit(ctx, r); err != nil {
@@ -50,7 +51,7 @@ func (j *taskJob) finish(ctx context.Context, answer string) (ending, error) {
 	if err := j.check(ctx); err != nil {
 		return nil, err
 	}
-	return j.succeed(api.TaskReady, r.Summary), nil
+	return j.succeed(task.Reason{}, r.Summary), nil
 }
 
 func (j *taskJob) commit(ctx context.Context, r report) error {
@@ -95,12 +96,16 @@ func (j *taskJob) adopt(ctx context.Context, head string) error {
 	if changed && head == j.task.Head && j.job.Work.V.Keeps() {
 		j.note("the agent changed nothing this time")
 	}
-	err = errors.Join(err, j.warn(ctx, warnings...), j.tree.Pin(ctx, j.task.Base, head),
-		j.change(ctx, func(t *api.Task) { t.Head, t.Conflicts = head, nil }))
-	if err == nil && !changed {
-		return failed("", "no change: the agent changed nothing")
+	if err := errors.Join(err, j.warn(ctx, warnings...)); err != nil {
+		return err
 	}
-	return err
+	if err := j.tree.Pin(ctx, j.task.Base, head); err != nil {
+		return err
+	}
+	if err := j.found(ctx, task.Committed(head)); err != nil || changed {
+		return err
+	}
+	return failed("", "no change: the agent changed nothing")
 }
 
 func (j *taskJob) commandFailed(name string, ran worktree.Ran) error {

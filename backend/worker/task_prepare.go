@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -16,13 +15,13 @@ import (
 	"eki/backend/plan"
 	"eki/backend/proc"
 	"eki/backend/sandbox"
-	"eki/backend/store"
+	"eki/backend/task"
 	"eki/backend/worktree"
 )
 
 // prepare leaves a worktree that is set up and guarded. It can be cut off anywhere and repeated.
 func (j *taskJob) prepare(ctx context.Context) error {
-	fresh := j.job.Work.V.Kind == store.FreshWork && !j.done.Prepared
+	fresh := j.job.Work.V.Kind == task.FreshWork && !j.done.Prepared
 	if !j.done.Prepared {
 		if err := j.readBrief(ctx, fresh); err != nil {
 			return err
@@ -40,7 +39,10 @@ func (j *taskJob) prepare(ctx context.Context) error {
 	if err := open(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(j.startAudit(ctx), j.guard(ctx)); err != nil {
+	if err := j.startAudit(ctx); err != nil {
+		return err
+	}
+	if err := j.guard(ctx); err != nil {
 		return err
 	}
 	if err := j.shell.TrySandbox(ctx, j.task.Check != ""); err != nil {
@@ -66,7 +68,7 @@ func (j *taskJob) readBrief(ctx context.Context, fresh bool) error {
 		return failed("", "%v; `eki edit %s` opens it", err, j.task.ID)
 	}
 	if fresh && !slices.Equal(fields.After, j.task.After) { // edited by other means than `eki edit`
-		if err := (intake.Intake{Store: j.store, Home: j.home}).Reread(ctx, j.task); err != nil {
+		if err := (intake.Intake{Flow: j.flow}).Reread(ctx, j.task.ID); err != nil {
 			return err
 		}
 		j.task.After = fields.After
@@ -79,8 +81,11 @@ func (j *taskJob) reopen(ctx context.Context) error {
 	if _, err := j.tree.Open(ctx); err != nil {
 		return err
 	}
-	brief := j.task
-	return j.change(ctx, func(t *api.Task) { t.Title, t.Check, t.Worktree = brief.Title, brief.Check, j.tree.Dir })
+	return j.found(ctx, j.opened())
+}
+
+func (j *taskJob) opened() task.Opened {
+	return task.Opened{Title: j.task.Title, Check: j.task.Check, Worktree: j.tree.Dir}
 }
 
 func (j *taskJob) startAfresh(ctx context.Context) error {
@@ -88,7 +93,6 @@ func (j *taskJob) startAfresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	brief := j.task
 	if j.tree.Branch == "" {
 		if j.tree.Branch, err = j.tree.FreeBranch(ctx); err != nil {
 			return err
@@ -97,16 +101,7 @@ func (j *taskJob) startAfresh(ctx context.Context) error {
 	// Stored before the branch exists, or after a crash it would be taken for somebody else's.
 	counted := j.job.Work.V.Counted
 	j.job.Work.V.Counted = true
-	err = j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
-		return errors.Join(tx.MarkStale(ctx, brief.ID, brief.ID+" was done again"), j.changeIn(ctx, tx, func(t *api.Task) {
-			t.Title, t.Check, t.Branch, t.Worktree, t.Base, t.Head = brief.Title, brief.Check, j.tree.Branch, j.tree.Dir, base, base
-			t.Result, t.Checked, t.Conflicts, t.Stale = nil, nil, nil, ""
-			if !counted {
-				t.Attempts++
-			}
-		}))
-	})
-	if err != nil {
+	if err := j.found(ctx, task.Began{Opened: j.opened(), Branch: j.tree.Branch, Base: base, Counted: counted}); err != nil {
 		return err
 	}
 	runs, err := worktree.LoadHistory(ctx, j.store, j.task.Runs)
@@ -135,28 +130,23 @@ func (j *taskJob) findBase(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if !parent.State.Finished() || parent.Stale != "" {
-			return "", &taskFailure{"it has to wait for " + id, store.Outcome{State: api.TaskBlocked}}
+		if !parent.CanBeBuiltOn() {
+			return "", stopped(task.Reason{Kind: task.WaitsForParent, Task: id})
 		}
 		if tips[i], err = repo.Resolve(ctx, "refs/heads/"+parent.Branch); err != nil {
 			return "", err
 		}
-		reviews, err := j.store.Reviews(ctx, id)
-		if err != nil {
-			return "", err
-		}
-		tips[i] = cmp.Or(reviews[id].Landed, tips[i], parent.Head) // after a squash merge, its branch is no part of the target
+		tips[i] = cmp.Or(parent.Review.Landed, tips[i], parent.Head) // after a squash merge, its branch is no part of the target
 	}
 	base, err := repo.Join(ctx, tips...)
 	conflict, ok := errors.AsType[*git.ConflictError](err)
 	if !ok {
 		return base, err
 	}
-	if err := j.change(ctx, func(t *api.Task) { t.Conflicts, t.Base, t.Head = conflict.Files, "", "" }); err != nil {
+	if err := j.found(ctx, task.Unjoinable(conflict.Files)); err != nil {
 		return "", err
 	}
-	return "", &taskFailure{fmt.Sprintf("its parents %s have a %v; `eki resolve %s` fixes that by hand, and with --agent the agent does",
-		strings.Join(j.task.After, " and "), conflict, j.task.ID), store.Outcome{State: api.TaskConflict}}
+	return "", stopped(task.Reason{Kind: task.ParentsConflict, Task: strings.Join(j.task.After, " and "), Text: conflict.Error()})
 }
 
 func (j *taskJob) guard(ctx context.Context) (err error) {

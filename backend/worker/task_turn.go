@@ -13,6 +13,7 @@ import (
 	"eki/assets"
 	"eki/backend/api"
 	"eki/backend/store"
+	"eki/backend/task"
 )
 
 const (
@@ -35,7 +36,7 @@ func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
 			return err
 		case taskLeft <= 0:
 			return j.outOfMoney()
-		case batchLeft <= 0 && tx.IsOneOff(ctx, j.task.Plan):
+		case batchLeft <= 0 && j.task.OneOff:
 			return failed("", "it has spent its $%g (batch under [budget] allows more)", budget.Batch)
 		case batchLeft <= 0:
 			wait = park(api.Wait{Kind: api.BudgetHold, USD: budget.Batch}, 0)
@@ -147,9 +148,9 @@ func (j *taskJob) agentRequest(ctx context.Context) (agentkit.Request, error) {
 	}
 	brief, err := j.brief(ctx)
 	req.Prompt = brief
-	if work := j.job.Work.V; work.Kind == store.AnswerWork && err == nil {
+	if work := j.job.Work.V; work.Kind == task.AnswerWork && err == nil {
 		req.Prompt = "The answer to your question:\n\n" + work.Comment + "\n\nGo on with the task."
-		req.History = []agentkit.Message{{FromUser: true, Text: brief}, {Text: j.task.Result.Question}}
+		req.History = []agentkit.Message{{FromUser: true, Text: brief}, {Text: work.Question}}
 		var asked store.Run
 		if asked, err = j.store.Run(ctx, work.Asked); asked.Provider == j.run.Provider {
 			req.Session = agentkit.Session{ID: asked.Session, Counted: asked.Counted.V}
@@ -179,10 +180,10 @@ func (j *taskJob) brief(ctx context.Context) (string, error) {
 		}
 	}
 	switch work.Kind {
-	case store.ContinueWork:
+	case task.ContinueWork:
 		add("Your earlier work has been sent back", fmt.Sprintf("It is in the worktree: see `git diff %.12s`. "+
 			"Your result replaces the earlier one, so let it describe all the work. Keep what is there, and do this:\n\n%s", j.task.Base, work.Comment))
-	case store.FreshWork:
+	case task.FreshWork:
 		add("The user said", work.Question+"\n"+work.Comment)
 	}
 	failure, err := j.lastFailure(ctx)
@@ -201,7 +202,7 @@ func (j *taskJob) lastFailure(ctx context.Context) (string, error) {
 	}
 	job, jobErr := j.store.Job(ctx, run.Thread)
 	log, err := j.activity(ctx, []api.RunID{run.ID})
-	reason, _, _ := strings.Cut(run.Reason, "; `eki ")
+	reason := cmp.Or(job.Outcome.V.Reason.Text, run.Reason)
 	if !j.job.Work.V.Keeps() {
 		reason += ". None of its work is in this worktree"
 	}

@@ -18,6 +18,7 @@ import (
 	"eki/backend/machine"
 	"eki/backend/proc"
 	"eki/backend/store"
+	"eki/backend/taskflow"
 )
 
 // Command is the word by which the engine has eki-worker run Work.
@@ -33,6 +34,7 @@ const awakeAfter = 2 * time.Second
 type attempt struct {
 	home    config.Home
 	store   *store.Store
+	flow    *taskflow.Flow
 	id      store.Attempt
 	run     store.Run // as it was when the attempt began
 	request store.Request
@@ -78,7 +80,7 @@ func Work(home config.Home) error {
 		return nil // it has not begun, so an engine starts the run again
 	}
 	lock := os.NewFile(LockFile, home.ThreadLock(order.Thread))
-	a := &attempt{home: home, store: db, id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
+	a := &attempt{home: home, store: db, flow: taskflow.New(home, db), id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
 	if err := a.begin(ctx, order); err != nil {
 		return err
 	}

@@ -44,10 +44,12 @@ var layers = [][]string{
 	{"app/cli", "app/menu", "app/mac"},
 	{"app/web", "app/connect", "app/term"},
 	{"backend/server", "backend/engine", "backend/scheduler", "backend/supervisor", "backend/worker", "backend/doctor"},
-	{"backend/intake", "backend/worktree", "backend/check", "backend/snapshot", "backend/review", "backend/pages", "backend/publish", "backend/submit", "backend/symbols", "backend/provider", "backend/serve"},
+	{"backend/tackle", "backend/intake", "backend/review", "backend/stack"},
+	{"backend/taskflow", "backend/worktree", "backend/check", "backend/snapshot", "backend/pages", "backend/publish", "backend/submit", "backend/symbols", "backend/provider", "backend/serve"},
 	{"backend/sandbox"},
 	{"backend/route", "backend/gate", "backend/plan"},
 	{"backend/store", "backend/config", "backend/install"},
+	{"backend/task"},
 	{"backend/api"},
 	{"backend/git", "backend/proc", "backend/machine", "backend/environ", "backend/slug"},
 	{"agentkit"},
@@ -107,6 +109,8 @@ func forbidden(pkg, other string) string {
 		return "only the user's own terminal may publish"
 	case pure && (other == "eki/backend/store" || other == "eki/backend/git"):
 		return "decisions are pure: facts in, a verdict out"
+	case pkg == "eki/backend/task" && other != "eki/backend/api":
+		return "task.Apply is pure"
 	case under(pkg, "eki/app") && other == "eki/backend/store":
 		return "clients use only the socket"
 	}

@@ -156,7 +156,7 @@ func TestACommitMadeWhileTheCheckWaitsIsTakenIn(t *testing.T) {
 	s := stack.New(t, stack.Task{Name: "a", Check: "true"})
 	s.Must("pause")
 	s.In("a", "echo one >a")
-	_, err := s.Client().Refresh(t.Context(), "a-01", api.Refresh{Edits: true})
+	_, err := s.Client().Refresh(t.Context(), &api.Refresh{Tasks: []string{"a-01"}, Edits: true})
 	s.Check(err)
 	s.In("a", "echo two >a; GIT_COMMITTER_DATE='2020-01-01 00:00' git commit -qam Two")
 	s.Must("resume")

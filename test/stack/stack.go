@@ -11,6 +11,8 @@ import (
 	"eki/backend/plan"
 	"eki/backend/route"
 	"eki/backend/store"
+	"eki/backend/task"
+	"eki/backend/taskflow"
 	"eki/backend/worktree"
 	"eki/test/gitrepo"
 	"eki/test/rig"
@@ -65,73 +67,71 @@ func Make(t testing.TB, tasks ...Task) *Stack {
 	db, err := store.Prepare(t.Context(), s.EkiHome, func([]string) {})
 	s.Check(err)
 	defer db.Close()
-	s.Check(db.Write(t.Context(), func(tx *store.Tx) error {
-		for _, spec := range tasks {
-			s.add(tx, spec)
-		}
-		return nil
-	}))
+	flow := taskflow.New(s.EkiHome, db)
+	for _, spec := range tasks {
+		s.add(flow, spec)
+	}
 	return s
 }
 
-func (s *Stack) add(tx *store.Tx, spec Task) {
-	ctx, origin := s.T.Context(), s.origin
+func (s *Stack) add(flow *taskflow.Flow, spec Task) {
+	ctx, id, base := s.T.Context(), spec.Name+"-01", s.origin
 	brief := plan.Brief{Title: "Add " + spec.Name, Check: spec.Check, Done: "It is there."}
-	id := rig.Value(s.T)(tx.AddOneOff(ctx, s.Dir, spec.Name, spec.Name, brief.Title))
 	var tips []string
 	for parent := range strings.FieldsFuncSeq(spec.After, func(r rune) bool { return r == ',' }) {
-		s.Check(tx.Follow(ctx, id, parent+"-01"))
 		brief.After, tips = append(brief.After, parent+"-01"), append(tips, s.Tip(parent))
 	}
 	s.Write(s.EkiHome.TaskFile(id), brief.Render())
 	batch := store.TaskBatch{Token: id, Lane: store.NowLane}
-	batch.Env.V, batch.Demand.V.Intent = s.Environ(), route.Known("is a task", api.NeedsTools)
-	s.Check(tx.SaveBatch(ctx, &batch))
-	s.Check(tx.Tackle(ctx, batch, api.Task{ID: id, Onto: "main", Origin: origin, Check: spec.Check}))
+	batch.Demand.V.Intent = route.Known("is a task", api.NeedsTools)
+	s.Check(flow.Write(ctx, func(tx *taskflow.Tx) error {
+		s.Check(tx.AddAlone(ctx, store.Plan{ID: spec.Name, Repo: s.Dir, Path: store.OneOffPath + id}, id, task.Described{Title: brief.Title, After: brief.After}))
+		s.Check(tx.SetEnv(ctx, &batch, s.Environ(), nil))
+		return tx.Apply(ctx, id, task.Tackled{Batch: batch.ID, Onto: "main", Origin: s.origin, Check: spec.Check})
+	}))
 
 	tree, err := worktree.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
 	s.Check(err)
-	base, head := origin, origin
 	if len(tips) > 0 {
 		if base, err = tree.Shared().Join(ctx, tips...); err != nil {
 			return
 		}
 	}
+	head := base
 	if !spec.Merged {
 		_, err = tree.Start(ctx, base, nil)
 		s.Check(err)
 		s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
 		head = s.Tip(spec.Name)
 	}
-	done, err := tx.ChangeTask(ctx, id, func(t *api.Task) error {
-		t.Branch, t.Worktree, t.Base, t.Head, t.Attempts = tree.Branch, tree.Dir, base, head, 1
-		t.Checked = &api.CheckResult{Commit: t.Head, Passed: true}
-		t.Result = &api.TaskResult{
-			Summary:   "Adds " + spec.Name + ".",
-			Decisions: []api.Decision{{Option: "A plain file", Why: "it is simplest"}},
-			Rejected:  []api.Decision{{Option: "A database", Why: "too much"}},
+	s.Check(flow.Write(ctx, func(tx *taskflow.Tx) error {
+		s.finish(tx, id,
+			task.Began{Title: brief.Title, Check: spec.Check, Worktree: tree.Dir, Branch: tree.Branch, Base: base},
+			task.Committed(head), task.Checked{Commit: head, Passed: true}, task.Reported{
+				Summary:   "Adds " + spec.Name + ".",
+				Decisions: []api.Decision{{Option: "A plain file", Why: "it is simplest"}},
+				Rejected:  []api.Decision{{Option: "A database", Why: "too much"}},
+			})
+		if spec.Merged {
+			return tx.Apply(ctx, id, task.Merged(head))
 		}
 		return nil
-	})
-	s.Check(err)
-	if s.finish(tx, done.Run); spec.Merged {
-		_, err = tx.ChangeTask(ctx, id, func(t *api.Task) error { t.State = api.TaskMerged; return nil })
-		s.Check(err)
-	}
+	}))
 }
 
 // finish ends a task's run as its worker would.
-func (s *Stack) finish(tx *store.Tx, id api.RunID) {
+func (s *Stack) finish(tx *taskflow.Tx, id string, facts ...task.Fact) {
 	ctx := s.T.Context()
-	job, err := tx.Job(ctx, id)
+	t, err := tx.Task(ctx, id)
 	s.Check(err)
-	job.Outcome.V.State = api.TaskReady
-	s.Check(tx.SaveJob(ctx, job))
+	for _, fact := range facts {
+		s.Check(tx.Apply(ctx, id, task.Found{Run: t.Run, Fact: fact}))
+	}
 	for _, change := range []func(*store.Run){
 		(*store.Run).Claim,
 		func(run *store.Run) { run.Provider, run.USD = "claude", 0.25; run.End(api.Done, "") },
 	} {
-		_, err := tx.Update(ctx, id, func(run *store.Run) error { change(run); return nil })
+		_, err := tx.Update(ctx, t.Run, func(run *store.Run) error { change(run); return nil })
 		s.Check(err)
 	}
 }

@@ -1,4 +1,4 @@
-package review
+package stack
 
 import (
 	"context"
@@ -13,18 +13,18 @@ const gitPatience = 3 * time.Second
 
 // mendMove undoes what a git left that was killed in the middle of the stored move: its locks, and the
 // files that it had begun to replace. Those would stop the move, and pass for the user's edits.
-func (it *item) mendMove(ctx context.Context) error {
-	move := it.review.Move
+func (b *Branch) mendMove(ctx context.Context) error {
+	move := b.Review.Move
 	if move.To == "" {
 		return nil
 	}
-	if !it.tree.Exists() {
-		return it.tree.ClearLocks()
+	if !b.Tree.Exists() {
+		return b.Tree.ClearLocks()
 	}
-	if _, err := it.tree.Open(ctx); err != nil {
+	if _, err := b.Tree.Open(ctx); err != nil {
 		return err
 	}
-	repo := it.tree.Repo()
+	repo := b.Tree.Repo()
 	index, err := repo.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func (it *item) mendMove(ctx context.Context) error {
 			break
 		}
 	}
-	if err := it.tree.ClearLocks(); err != nil {
+	if err := b.Tree.ClearLocks(); err != nil {
 		return err
 	}
 	if _, moved := repo.Run(ctx, "diff-index", "--cached", "--quiet", move.From); moved != nil {
@@ -42,16 +42,16 @@ func (it *item) mendMove(ctx context.Context) error {
 	}
 	names, err := repo.Records(ctx, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", move.From, move.To)
 	for _, name := range names {
-		if it.begunByGit(ctx, move.To, name) {
-			os.Remove(filepath.Join(it.tree.Dir, name)) // the move writes it again, or says that it cannot
+		if b.begunByGit(ctx, move.To, name) {
+			os.Remove(filepath.Join(b.Tree.Dir, name)) // the move writes it again, or says that it cannot
 		}
 	}
 	return err
 }
 
 // begunByGit reports whether a file holds nothing but the start, or all, of what a commit has there.
-func (it *item) begunByGit(ctx context.Context, commit, name string) bool {
-	path := filepath.Join(it.tree.Dir, name)
+func (b *Branch) begunByGit(ctx context.Context, commit, name string) bool {
+	path := filepath.Join(b.Tree.Dir, name)
 	have, err := os.Readlink(path)
 	if err != nil {
 		var content []byte
@@ -61,6 +61,6 @@ func (it *item) begunByGit(ctx context.Context, commit, name string) bool {
 	if err != nil {
 		return false
 	}
-	whole, err := it.tree.Repo().Command(ctx, "cat-file", "--filters", commit+":"+name).Output()
-	return err == nil && strings.HasPrefix(string(whole), have)
+	content, err := b.Tree.Repo().Command(ctx, "cat-file", "--filters", commit+":"+name).Output()
+	return err == nil && strings.HasPrefix(string(content), have)
 }

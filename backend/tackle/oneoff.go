@@ -1,4 +1,4 @@
-package engine
+package tackle
 
 import (
 	"cmp"
@@ -17,10 +17,12 @@ import (
 	"eki/backend/slug"
 	"eki/backend/store"
 	"eki/backend/submit"
+	"eki/backend/task"
+	"eki/backend/taskflow"
 )
 
-// wantsBranch keeps background work out of the user's own files, unless they say otherwise.
-func wantsBranch(sub api.Submission, d *submit.Draft) bool {
+// WantsBranch keeps background work out of the user's own files, unless they say otherwise.
+func WantsBranch(sub api.Submission, d *submit.Draft) bool {
 	if sub.Branch != nil {
 		return *sub.Branch
 	}
@@ -31,55 +33,61 @@ func wantsBranch(sub api.Submission, d *submit.Draft) bool {
 	return inRepo
 }
 
-// submitOneOff queues an ask as a task of its own.
-func (e *Engine) submitOneOff(ctx context.Context, sub api.Submission, d *submit.Draft) (api.Receipt, error) {
+// OneOff queues an ask as a task of its own.
+func (k *Tackler) OneOff(ctx context.Context, sub api.Submission, d *submit.Draft) (api.Receipt, error) {
 	checkout, ok := git.Locate(d.Run.Dir)
 	if !ok || d.Run.Dir == "" {
 		return api.Receipt{}, api.Refuse("--branch needs a git repository, and %s is not in one", d.Run.Dir)
 	}
-	brief, err := e.oneOffBrief(ctx, d, checkout.Root)
+	brief, err := k.oneOffBrief(ctx, d, checkout.Root)
 	if err != nil {
 		return api.Receipt{}, err
 	}
 	d.Run.Demand.V.Intent = route.Widen(d.Run.Demand.V.Intent, api.NeedsTools)
-	s, err := e.newShift(ctx, d, checkout.Root, "")
+	b, err := k.newBatch(ctx, d, checkout.Root, "")
 	if err != nil {
 		return api.Receipt{}, err
 	}
 	var id string
-	add := func(tx *store.Tx) (err error) {
-		id, err = tx.AddOneOff(ctx, checkout.Root, sub.Token, oneOffName(brief.Title), brief.Title)
-		return err
-	}
-	err = e.startShift(ctx, s, func(tx *store.Tx) ([]api.Task, error) {
-		if err := add(tx); err != nil {
-			return nil, err
+	err = k.Write(ctx, func(tx *taskflow.Tx) (err error) {
+		if id, err = k.addOneOff(ctx, tx, b, brief); err != nil {
+			return err
 		}
-		path, tasks := e.Home.TaskFile(id), []api.Task{{ID: id}}
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return nil, err
-		}
-		if err := renameio.WriteFile(path, []byte(brief.Render()), 0o600); err != nil {
-			return nil, err
-		}
-		return tasks, e.readChecks(s, tasks)
+		return k.start(ctx, tx, b, id)
 	})
-	if err == nil && id == "" { // the request has been sent before
-		err = e.Store.Write(ctx, add)
-	}
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	t, err := e.Store.Task(ctx, id)
+	t, err := k.Store.Task(ctx, id)
 	said := fmt.Sprintf("this is task %s, on a branch of its own, so your files stay as they are; `eki review %[1]s` shows its work", id)
 	if sub.Branch == nil {
 		said += " (--branch=false works in place)"
 	}
-	return api.Receipt{ID: t.Run, Task: id, Notes: append([]string{said}, s.notes...)}, err
+	return api.Receipt{ID: t.Run, Task: id, Notes: append([]string{said}, b.notes...)}, err
+}
+
+// addOneOff adds a draft that is a plan of its own, and returns its id.
+// The token stands for the plan's path, so a request that is sent twice adds one task.
+func (k *Tackler) addOneOff(ctx context.Context, tx *taskflow.Tx, b *batch, brief plan.Brief) (string, error) {
+	own, err := tx.PlanAt(ctx, b.repo, store.OneOffPath+b.Token, oneOffName(brief.Title))
+	if err != nil {
+		return "", err
+	}
+	id := own.ID + "-01"
+	if sent, err := tx.HasBatch(ctx, b.Token); sent || err != nil {
+		return id, err
+	}
+	if err := os.MkdirAll(filepath.Dir(k.Home.TaskFile(id)), 0o700); err != nil {
+		return "", err
+	}
+	if err := renameio.WriteFile(k.Home.TaskFile(id), []byte(brief.Render()), 0o600); err != nil {
+		return "", err
+	}
+	return id, tx.AddAlone(ctx, own, id, task.Described{Title: brief.Title})
 }
 
 // oneOffBrief moves what does not belong in a task.md, such as the conversation so far, to the draft's attachments.
-func (e *Engine) oneOffBrief(ctx context.Context, d *submit.Draft, root string) (plan.Brief, error) {
+func (k *Tackler) oneOffBrief(ctx context.Context, d *submit.Draft, root string) (plan.Brief, error) {
 	const longest = 72
 	text := strings.TrimSpace(d.Request.Text)
 	line, _, _ := strings.Cut(cmp.Or(text, d.Run.Title), "\n")
@@ -96,9 +104,9 @@ func (e *Engine) oneOffBrief(ctx context.Context, d *submit.Draft, root string) 
 	if d.Run.Thread == 0 {
 		return brief, nil
 	}
-	earlier, err := e.Store.Thread(ctx, d.Run.Thread)
+	earlier, err := k.Store.Thread(ctx, d.Run.Thread)
 	for _, run := range earlier {
-		request, err := e.Store.Request(ctx, run.ID)
+		request, err := k.Store.Request(ctx, run.ID)
 		if err != nil {
 			return brief, err
 		}

@@ -1,4 +1,4 @@
-package store
+package taskflow
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"eki/backend/api"
+	"eki/backend/store"
 )
 
 // Whatever happens to a graph's runs, each task agrees with its run, and none starts early or is forgotten.
@@ -30,7 +31,7 @@ func TestTasksAndRunsNeverDisagree(t *testing.T) {
 			specs[i] = fmt.Sprintf("%d:%s", i, strings.Join(parents, ","))
 		}
 		g := tackled(t, specs...)
-		defer g.Close()
+		defer g.Store.Close()
 		for step := range 12 {
 			task := g.get(fmt.Sprint(rapid.IntRange(0, len(specs)-1).Draw(rt, "task")))
 			g.play(task, rapid.SampledFrom([]string{"succeed", "succeed", "fail", "crash", "cancel", "hand off", "tackle"}).Draw(rt, "event"), step)
@@ -49,30 +50,29 @@ func (g graph) play(task api.Task, event string, step int) {
 	case event == "succeed":
 		g.work(task.ID, "")
 	case event == "fail":
-		g.work(task.ID, "boom")
+		g.work(task.ID, "it hung")
 	case event == "crash":
-		g.run(task.ID, (*Run).Claim)
-		g.run(task.ID, func(run *Run) { run.Interrupt("killed") })
+		g.run(task.ID, (*store.Run).Claim)
+		g.run(task.ID, func(run *store.Run) { run.Interrupt("killed") })
 	case event == "cancel":
-		g.run(task.ID, func(run *Run) { run.End(api.Cancelled, "") })
+		g.run(task.ID, func(run *store.Run) { run.End(api.Cancelled, "") })
 	default:
 		g.write(func(ctx context.Context, tx *Tx) error {
-			_, err := tx.Update(ctx, task.Run, func(run *Run) error { return tx.HandOff(ctx, run, api.Route{Provider: "other"}) })
+			_, err := tx.Update(ctx, task.Run, func(run *store.Run) error { return tx.HandOff(ctx, run, api.Route{Provider: "other"}) })
 			return err
 		})
 	}
 }
 
 func (g graph) inconsistency() string {
-	tasks, _ := g.Tasks(g.t.Context())
 	finished, queued := map[string]bool{}, 0
-	for _, task := range tasks {
+	for _, task := range g.all() {
 		free := true
 		for _, parent := range task.After {
 			free = free && finished[parent]
 		}
 		finished[task.ID] = task.State.Finished()
-		run, _ := g.Run(g.t.Context(), task.Run)
+		run, _ := g.Store.Run(g.t.Context(), task.Run)
 		if (task.State == api.TaskQueued) != (run.State == api.Queued) || free && task.State == api.TaskBlocked || !free && task.Run != 0 {
 			return fmt.Sprintf("task %s is %s and its run %q; its parents have finished: %v", task.ID, task.State, run.State, free)
 		}
@@ -83,7 +83,7 @@ func (g graph) inconsistency() string {
 			queued++
 		}
 	}
-	if all, _ := g.CountQueued(g.t.Context()); all != queued {
+	if all, _ := g.Store.CountQueued(g.t.Context()); all != queued {
 		return fmt.Sprintf("%d runs are queued for %d tasks", all, queued)
 	}
 	return ""

@@ -1,0 +1,134 @@
+package task
+
+import (
+	"slices"
+
+	"eki/backend/api"
+)
+
+// OnBranch is a change to the branch of an editable task. It is refused if the task has moved on since it was worked out.
+type OnBranch struct{ Change Change }
+
+// Change is a Restack, or one of the types below.
+type Change interface{ change(*step) error }
+
+func (e OnBranch) apply(s *step) error {
+	switch {
+	case s.State.Live():
+		return api.Refuse("%s has just been queued; `eki show %[1]s` says why", s.ID)
+	case !s.Editable():
+		return s.Refuse("restack")
+	}
+	return e.Change.change(s)
+}
+
+func (r Restack) change(s *step) error {
+	s.Review.Restack = r
+	return nil
+}
+
+// NewOrigin is a later commit of the target branch, for the foot of a stack.
+type NewOrigin string
+
+func (c NewOrigin) change(s *step) error {
+	s.Origin = string(c)
+	return nil
+}
+
+// Moved makes other commits the task's work.
+type Moved struct {
+	Base, Head string
+	How        Kind // as its descendants are told
+	SamePatch  bool // so what the user saw or accepted still stands
+	Fix        *api.Correction
+	Marked     []string // files that still have conflict markers
+	Worktree   string
+}
+
+func (c Moved) change(s *step) error {
+	old, review := s.Head, &s.Review
+	if c.Fix != nil && review.Shown == "" { // so that accepting shows what has been taken in
+		review.Shown, review.ShownBase = old, s.Base
+	}
+	if c.SamePatch {
+		review.Restacked = map[string][]string{c.Head: append(slices.Clip(review.Restacked[old]), old)}
+		if review.Shown == old {
+			review.Shown, review.ShownBase = c.Head, c.Base
+		}
+		if s.Accepted == old && !review.SentBack {
+			s.Accepted, review.AcceptedBase = c.Head, c.Base
+		}
+	}
+	review.Move, review.Resolving = Move{}, ""
+	s.Base, s.Head, s.Conflicts, s.Stale, s.Correction = c.Base, c.Head, c.Marked, Reason{Kind: NotRechecked}, c.Fix
+	s.outdate(c.How)
+	if s.judge(); len(c.Marked) > 0 {
+		review.Markers, s.Stale = c.Head, Reason{}
+		s.become(api.TaskFailed, Reason{Kind: MarkersLeft, Text: c.Worktree})
+	}
+	return nil
+}
+
+// Squashed says that the commit with markers is gone, and that the head has the very files of this earlier one.
+type Squashed string
+
+func (c Squashed) change(s *step) error {
+	if s.Review.Markers = ""; s.Checked != nil && s.Checked.Commit == string(c) && s.Checked.Passed {
+		s.Checked = new(*s.Checked)
+		s.Checked.Commit = s.Head
+	}
+	return nil
+}
+
+// Settled ends a look at the branch: it says whether the task is stale, and whether to check its head.
+type Settled struct {
+	Stale   Reason
+	Recheck bool
+}
+
+func (c Settled) change(s *step) error {
+	if s.Stale = c.Stale; c.Recheck && s.State.Finished() {
+		return s.request(Work{Kind: CheckWork})
+	}
+	return nil
+}
+
+// Conflicted says that the task cannot be restacked. With a Comment, its agent is set to resolve that.
+type Conflicted struct {
+	Files   []string
+	Reason  Reason
+	Comment string
+}
+
+func (c Conflicted) change(s *step) error {
+	s.Conflicts = c.Files
+	if s.become(api.TaskConflict, c.Reason); c.Comment == "" {
+		return nil
+	}
+	s.Stale = Reason{}
+	return s.request(Work{Kind: ContinueWork, Comment: c.Comment, Now: true})
+}
+
+// ConflictGone says that the cause of a task's conflict has been taken back.
+type ConflictGone struct{}
+
+func (ConflictGone) apply(s *step) error {
+	switch {
+	case s.State != api.TaskConflict:
+		return s.Refuse("resolve")
+	case s.Attempted():
+		s.judge()
+	default:
+		s.become(api.TaskBlocked, Reason{})
+	}
+	s.Conflicts = nil
+	return nil
+}
+
+// WorktreeAt is where the task's worktree is, or "" if it has been removed.
+type WorktreeAt string
+
+func (e WorktreeAt) apply(s *step) error {
+	s.Worktree = string(e)
+	return nil
+}
