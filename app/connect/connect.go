@@ -102,7 +102,8 @@ func runEngine(home config.Home, binary string) error {
 			return nil
 		}
 		if said, _ := io.ReadAll(io.NewSectionReader(log, before, 4<<10)); len(said) > 0 {
-			err = errors.New(strings.TrimSpace(strings.TrimPrefix(string(said), "eki: ")))
+			first, _, _ := strings.Cut(string(said), "\neki: ") // other clients' engines may have said the same
+			err = errors.New(strings.TrimSpace(strings.TrimPrefix(first, "eki: ")))
 		} else if _, logErr := fmt.Fprintln(log, err); logErr != nil {
 			err = fmt.Errorf("%w; free some disk space and try again", logErr)
 		}
