@@ -140,8 +140,8 @@ func (in *checkout) check(ctx context.Context, log, commit string) (Result, erro
 }
 
 func (in *checkout) setUp(ctx context.Context, log, commit string) (Result, error) {
-	result := Result{Commit: commit}
 	whole, err := in.rewind(ctx, commit)
+	result := Result{Commit: commit, Warnings: in.missing}
 	if err != nil || in.Setup == "" {
 		return result, err
 	}
@@ -157,8 +157,8 @@ func (in *checkout) setUp(ctx context.Context, log, commit string) (Result, erro
 		return result, err
 	}
 	_, err = in.rewind(ctx, commit)
-	return Result{Commit: commit, Warnings: []string{fmt.Sprintf("its setup does not work in the sandbox and may not leave it on an "+
-		"agent's work, so the check used what setup made on your commit %.10s", in.warm.Commit)}}, err
+	return Result{Commit: commit, Warnings: append(in.missing, fmt.Sprintf("its setup does not work in the sandbox and may not leave it on an "+
+		"agent's work, so the check used what setup made on your commit %.10s", in.warm.Commit))}, err
 }
 
 func (in *checkout) run(ctx context.Context, log, script string, unconfined bool) (worktree.Ran, error) {

@@ -87,6 +87,23 @@ func TestACheckSeesTheCommitAndTheUsersIncludedFiles(t *testing.T) {
 	}
 }
 
+func TestIncludedFilesKeepTheirDatesAndReplaceWhatSetupMade(t *testing.T) {
+	p := newProject(t, "echo old >source; mkdir gen; cp source gen/out; touch -t 200001010000 gen/out")
+	p.setup = "[ -f env.local ] || echo example >env.local"
+	p.expect(true, "a", "", "grep example env.local")
+	p.sh(p.repo.Dir, "printf 'gen/\nenv.local\n' >.worktreeinclude; echo users >env.local")
+	p.expect(true, "b", "echo new >source", "grep users env.local && test source -nt gen/out")
+	p.expect(true, "c", "echo committed >env.local; git add -f env.local", "grep committed env.local")
+}
+
+func TestASubmoduleThatTheCheckLacksIsNamed(t *testing.T) {
+	p := newProject(t, "")
+	result := p.expect(true, "a", "git clone -q . $NOTES/library; git -c protocol.file.allow=always submodule -q add $NOTES/library lib", "true")
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "submodule lib is empty") {
+		t.Errorf("the warnings are %q", result.Warnings)
+	}
+}
+
 func TestDependenciesStayWarmButNothingThatACheckLeftDoes(t *testing.T) {
 	p := newProject(t, "echo 1 >package.json; mkdir src; touch src/a")
 	p.setup = `[ -d node_modules ] || { echo >>$NOTES/fetched; mkdir -p node_modules/x; cp package.json node_modules/x/v; touch node_modules/y; }`
@@ -97,6 +114,7 @@ func TestDependenciesStayWarmButNothingThatACheckLeftDoes(t *testing.T) {
 		"delete": "rm -r node_modules/y; chmod 500 node_modules/x",
 		"link":   "rm -r node_modules/x; ln -s $NOTES node_modules/x",
 		"git":    "rm .git",
+		"unseen": "mkfifo left-pipe src/left-pipe; git init -q src; touch src/.git/left",
 	} {
 		p.expect(true, id, "", pristine+" && { "+mess+"; }")
 	}
@@ -172,16 +190,21 @@ func TestEveryCommandOfAScriptMustPass(t *testing.T) {
 		"test -f missing && echo built\ntrue":           false,
 		"set -e\n(\nfalse && true # why\ntrue\n)\ntrue": false,
 		"! true\ntrue": false,
-		"false\ntrue":  false,
-		"for f in missing a; do\ntest -f $f && true\ndone":      false,
-		"if true; then false && true; fi\ntrue":                 false,
-		"cat <<END && false && true\ntext\nEND\ntrue":           false,
-		"true &&\n  true\n! false\nfalse || true":               true,
-		"grep -q TODO a && { echo found; exit 1; }\ntrue":       true,
-		"cat >x.local <<END && true\na && b\nEND\ngrep -c . x*": true,
-		"set +e\nfalse && true\ntest $? = 1":                    true,
-		"sleep 0 &\nx=$(false && true; echo y)\ntest $x = y":    true,
-		"case x in\nx) true && true;;\nesac\nf() { true; }\nf":  true,
+		"false && for f in a; do test -f $f || exit 1; done\ntrue": false,
+		"cd missing && { true || exit 1; }\ntrue":                  false,
+		"case x in x) false && true; true;; esac\ntrue":            false,
+		"for f in a; do\ngrep -q TODO $f && exit 1\ndone\ntrue":    true,
+		"true\r\ntest -f a\r\n":                                    true,
+		"false\ntrue":                                              false,
+		"for f in missing a; do\ntest -f $f && true\ndone":         false,
+		"if true; then false && true; fi\ntrue":                    false,
+		"cat <<END && false && true\ntext\nEND\ntrue":              false,
+		"true &&\n  true\n! false\nfalse || true":                  true,
+		"grep -q TODO a && { echo found; exit 1; }\ntrue":          true,
+		"cat >x.local <<END && true\na && b\nEND\ngrep -c . x*":    true,
+		"set +e\nfalse && true\ntest $? = 1":                       true,
+		"sleep 0 &\nx=$(false && true; echo y)\ntest $x = y":       true,
+		"case x in\nx) true && true;;\nesac\nf() { true; }\nf":     true,
 	} {
 		if check.Command = script; must(check.Run(t.Context(), head)).Passed() != passes {
 			t.Errorf("%q should pass: %t", script, passes)

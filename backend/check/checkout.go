@@ -23,6 +23,8 @@ type checkout struct {
 	lock *os.File
 	tree *worktree.Tree
 	warm warmth
+
+	missing []string // a line on each submodule that is empty
 }
 
 // Folder holds a repository's checkouts: as many as it has had checks running at once.

@@ -46,7 +46,7 @@ func (in *checkout) warmFor(ctx context.Context, commit string) error {
 	if err := errors.Join(in.tree.Remove(), machine.RemoveAll(in.file("warm"))); err != nil {
 		return err
 	}
-	if _, err := in.tree.Reset(ctx, in.Origin, nil); err != nil {
+	if _, err := in.rewind(ctx, in.Origin); err != nil {
 		return err
 	}
 	if in.Setup != "" {
@@ -108,7 +108,7 @@ func (in *checkout) rewind(ctx context.Context, commit string) (whole bool, err 
 			keep = append(keep, slices.DeleteFunc(slices.Clone(in.warm.Caches), usable.spoils)...)
 		}
 	}
-	if _, err := in.tree.Reset(ctx, commit, keep); err != nil { // the task's worktree has told of any empty submodule
+	if err := in.tree.Reset(ctx, commit, keep); err != nil {
 		return false, err
 	}
 	for _, name := range keep {
@@ -120,7 +120,9 @@ func (in *checkout) rewind(ctx context.Context, commit string) (whole bool, err 
 			return false, err
 		}
 	}
-	in.warm.Rewound, err = in.diskTime()
+	if in.warm.Rewound, err = in.diskTime(); err == nil {
+		in.missing, err = in.tree.Complete(ctx)
+	}
 	return whole, errors.Join(err, in.saveWarmth())
 }
 
@@ -164,8 +166,9 @@ func (in *checkout) fit(ctx context.Context, from, to string) (f fitness, err er
 
 // spoils reports whether a copied path could hide a fault of the commit: a generated file can outlive its source.
 func (f fitness) spoils(name string) bool {
-	return f.deleted && !isDependencies(name) && !namedLikeCache(name) ||
-		slices.ContainsFunc(f.changed, func(changed string) bool { return strings.HasPrefix(changed+"/", name+"/") })
+	kind, _ := machine.BuiltIn(name)
+	return f.deleted && kind != machine.Dependencies && kind != machine.Cache ||
+		slices.ContainsFunc(f.changed, func(changed string) bool { return machine.Within(changed, name) })
 }
 
 func mentions(script, name string) bool {
@@ -175,16 +178,9 @@ func mentions(script, name string) bool {
 
 // isNewCache takes only caches whose tool checks them against the source. Maven's target, which has no tag, is not one.
 func (in *checkout) isNewCache(name string) bool {
-	_, untagged := os.Stat(filepath.Join(in.tree.Dir, name, "CACHEDIR.TAG"))
-	return namedLikeCache(name) && (path.Base(name) != "target" || untagged == nil) && !slices.Contains(in.warm.Made, name)
-}
-
-func namedLikeCache(name string) bool {
-	return matches("target .build .gradle .turbo .mypy_cache .zig-cache _build DerivedData", path.Base(name))
-}
-
-func isDependencies(name string) bool {
-	return matches("node_modules .venv venv vendor deps Pods .bundle .yarn .dart_tool", path.Base(name))
+	folder := filepath.Join(in.tree.Dir, name)
+	kind, _ := machine.BuiltIn(folder)
+	return kind == machine.Cache && (path.Base(name) != "target" || machine.TaggedAsCache(folder)) && !slices.Contains(in.warm.Made, name)
 }
 
 func isManifest(name string) bool {

@@ -8,7 +8,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/environ"
-	"eki/backend/submit"
+	"eki/backend/machine"
 )
 
 // Overview is what the menu shows. It is asked for after every change, so it waits for no probe and reads little.
@@ -36,7 +36,7 @@ func (e *Engine) oldest(ctx context.Context, state api.State) ([]api.Run, error)
 func (e *Engine) recentFolders(ctx context.Context, home string) ([]string, error) {
 	folders, err := e.Store.Folders(ctx)
 	folders = slices.DeleteFunc(folders, func(dir string) bool {
-		return !filepath.IsAbs(dir) || dir == "/" || submit.Within(home, dir) || submit.Within(dir, string(e.Home))
+		return !filepath.IsAbs(dir) || dir == "/" || machine.Within(home, dir) || machine.Within(dir, string(e.Home))
 	})
 	return folders[:min(len(folders), api.OverviewFolders)], err
 }

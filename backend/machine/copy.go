@@ -14,7 +14,7 @@ func Copy(from, to string) error {
 		return os.Symlink(target, to)
 	}
 	info, err := os.Lstat(from)
-	if err != nil || !info.Mode().IsRegular() || clone(from, to) {
+	if err != nil || !info.Mode().IsRegular() || Clone(from, to) {
 		return err
 	}
 	source, err := os.Open(from)

@@ -1,4 +1,4 @@
 package machine
 
-// clone leaves it to io.Copy, whose copy_file_range clones on Btrfs and XFS.
-func clone(_, _ string) bool { return false }
+// Clone leaves it to io.Copy, whose copy_file_range clones on Btrfs and XFS.
+func Clone(_, _ string) bool { return false }

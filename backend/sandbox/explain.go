@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"eki/backend/environ"
+	"eki/backend/machine"
 )
 
 // Broken is an error if the output of a failed command is the sandbox's own complaint.
@@ -49,10 +50,10 @@ func (j *Jail) hiddenIn(output string) string {
 		if rest, err := filepath.Rel(home, place); err == nil && filepath.IsLocal(rest) {
 			short = "~/" + rest
 		}
-		if within(place, j.dir) || !names(output, place) && !names(output, short) {
+		if machine.Within(j.dir, place) || !names(output, place) && !names(output, short) {
 			continue
 		}
-		if target := resolve([]string{place}); len(target) > 0 && withinAny(j.policy.Hidden, target[0]) {
+		if target := resolve([]string{place}); len(target) > 0 && machine.Within(target[0], j.policy.Hidden...) {
 			return short
 		}
 	}

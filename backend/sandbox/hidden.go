@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"eki/backend/environ"
+	"eki/backend/machine"
 )
 
 // hiddenPlaces is the one list of what no agent or command may read, below the home folder. docs/sandbox.md describes it.
@@ -109,7 +110,7 @@ func withTargets(places, env []string) (found []string) {
 		}
 	}
 	home := resolve([]string{environ.Get(env, "HOME")})
-	return slices.DeleteFunc(found, func(path string) bool { return len(home) > 0 && within(path, home[0]) })
+	return slices.DeleteFunc(found, func(path string) bool { return len(home) > 0 && machine.Within(home[0], path) })
 }
 
 func isFile(path string) bool {

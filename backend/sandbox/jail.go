@@ -118,7 +118,7 @@ func (j *Jail) rules(env []string) (rules []rule) {
 	// These can lie below /tmp, which is the command's own. None may make a part of a writable folder read-only.
 	open := resolve(append([]string{j.dir}, j.policy.Writable...))
 	visible := slices.Concat([]string{environ.Get(env, "HOME")}, filepath.SplitList(environ.Get(env, "PATH")), j.policy.Opened)
-	add(readable, slices.DeleteFunc(resolve(visible), func(path string) bool { return withinAny(open, path) })...)
+	add(readable, slices.DeleteFunc(resolve(visible), func(path string) bool { return machine.Within(path, open...) })...)
 	add(readable, slices.Concat(j.policy.Readable, j.policy.ReadOnly)...)
 	add(writable, append(open, j.temp)...)
 	add(readable, filepath.Join(j.dir, ".git"))

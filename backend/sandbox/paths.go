@@ -3,8 +3,6 @@ package sandbox
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // resolve follows links, because sandboxes compare real paths and Codex will not start if told to hide a link.
@@ -28,12 +26,4 @@ func entries(folder string) (paths []string) {
 		paths = append(paths, filepath.Join(folder, entry.Name()))
 	}
 	return paths
-}
-
-func within(folder, path string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
-func withinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(folder, path) })
 }

@@ -13,6 +13,7 @@ import (
 	"eki/agentkit"
 	"eki/backend/config"
 	"eki/backend/environ"
+	"eki/backend/machine"
 )
 
 // Policy says what commands may reach, for a caller with this environment. Only the user's own config widens it.
@@ -30,14 +31,14 @@ func Policy(c config.Config, home config.Home, env []string) *agentkit.Sandbox {
 		places = append(places, agentLogins(provider.Environ(env))...)
 	}
 	// A writable folder opens the hidden place that it is in, but not those that are in it.
-	hidden := slices.DeleteFunc(withTargets(places, env), func(place string) bool { return withinAny(opened, place) })
+	hidden := slices.DeleteFunc(withTargets(places, env), func(place string) bool { return machine.Within(place, opened...) })
 	for _, path := range slices.Concat(opened, resolve(writable)) {
 		hidden = except(hidden, path)
 	}
 	return &agentkit.Sandbox{
 		Writable: append(buildCaches(env), writable...),
 		Hidden:   outermost(append(hidden, string(home))),
-		Opened:   slices.DeleteFunc(opened, func(path string) bool { return within(string(home), path) }),
+		Opened:   slices.DeleteFunc(opened, func(path string) bool { return machine.Within(path, string(home)) }),
 		Hosts:    c.Sandbox.Allow,
 	}
 }
@@ -45,7 +46,7 @@ func Policy(c config.Config, home config.Home, env []string) *agentkit.Sandbox {
 // except opens one path. No sandbox can reopen a part of a hidden folder, so the entries beside it are hidden instead.
 func except(hidden []string, path string) (rest []string) {
 	for _, place := range hidden {
-		if !within(place, path) {
+		if !machine.Within(path, place) {
 			rest = append(rest, place)
 		} else if place != path {
 			rest = append(rest, except(resolve(entries(place)), path)...)
@@ -57,7 +58,7 @@ func except(hidden []string, path string) (rest []string) {
 // outermost drops the paths that lie in another: a sandbox cannot mount inside a hidden folder.
 func outermost(paths []string) (outer []string) {
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		if !withinAny(outer, path) {
+		if !machine.Within(path, outer...) {
 			outer = append(outer, path)
 		}
 	}

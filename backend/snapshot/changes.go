@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"eki/backend/machine"
 )
 
 // change is one path before and after. The two are alike only for git's objects that other changes need.
@@ -43,7 +45,7 @@ func (f *folder) compare(ctx context.Context, before, after listing) []change {
 func withoutPlaceholders(changes []change) []change {
 	for _, name := range []string{".claude/.cc-writes", ".claude"} {
 		i := slices.IndexFunc(changes, func(c change) bool { return c.Path == name })
-		holds := slices.ContainsFunc(changes, func(c change) bool { return c.Path != name && within(c.Path, name) })
+		holds := slices.ContainsFunc(changes, func(c change) bool { return c.Path != name && machine.Within(c.Path, name) })
 		if i >= 0 && !holds && changes[i].comesOrGoesAsDir() {
 			changes = slices.Delete(changes, i, i+1)
 		}

@@ -25,7 +25,7 @@ func TestRepositoriesComeBack(t *testing.T) {
 			records + "; D .git/refs/heads/side; D .git/refs/stash; D .git/refs/tags/v1"},
 		"a stash below the top":     {stashes, "git stash drop -q 'stash@{1}'", "M .git/refs/stash"},
 		"a commit":                  {"", commit, records + "; M .git/index; M .git/refs/heads/main; M a"},
-		"a new branch, packed":      {"", "git switch -qc dist/x;" + commit + "git pack-refs --all", records + "; M .git/HEAD; M .git/index; A .git/refs/heads/dist/x; M a"},
+		"a new branch, packed":      {"", "git switch -qc target/x;" + commit + "git pack-refs --all", records + "; M .git/HEAD; M .git/index; A .git/refs/heads/target/x; M a"},
 		"a branch becomes a folder": {"git branch x; git gc -q", "git branch -qD x; git branch x/y", records + "; M .git/refs/heads/x/; A .git/refs/heads/x/y"},
 		"gc alone":                  {sideWork, "git gc -q", records},
 		"git status alone":          {"", "touch a; git status", ""},

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"eki/backend/machine"
 )
 
 // gitFacts is what a change means to the repository that it lies in. It is zero for any other file.
@@ -164,7 +166,7 @@ func (r repositories) worksElsewhere(dir string) bool {
 	if !filepath.IsAbs(worktree) {
 		worktree = filepath.Join(r.scope.abs(dir), worktree)
 	}
-	return !within(worktree, r.scope.Root) || slices.ContainsFunc(r.scope.Hidden, func(hidden string) bool { return within(worktree, hidden) })
+	return !machine.Within(worktree, r.scope.Root) || machine.Within(worktree, r.scope.Hidden...)
 }
 
 func (r repositories) meansNothing(ctx context.Context, c change, holdsChange bool) bool {
@@ -192,7 +194,7 @@ func (r repositories) meansNothing(ctx context.Context, c change, holdsChange bo
 // neededObjects keeps hold of the objects that old refs lead to, which a later `git gc` may prune.
 func (f *folder) neededObjects(stores map[string]bool, before, after listing) (needed []change) {
 	for store := range stores {
-		for _, e := range before.where(func(e *entry) bool { return within(e.Path, store) && !within(e.Path, store+"/info") }) {
+		for _, e := range before.where(func(e *entry) bool { return machine.Within(e.Path, store) && !machine.Within(e.Path, store+"/info") }) {
 			if !e.lost() && f.same(e, after[e.Path]) {
 				needed = append(needed, change{Path: e.Path, Before: e, After: e, Needed: true, Git: gitFacts{Dir: filepath.Dir(store), Part: gitObject}})
 			}

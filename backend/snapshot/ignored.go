@@ -7,17 +7,12 @@ import (
 	"strings"
 
 	"eki/backend/git"
+	"eki/backend/machine"
 )
 
-// namedLikeBuild has the list that docs/undo.md states.
-func namedLikeBuild(path string) bool {
-	switch filepath.Base(path) {
-	case "node_modules", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache",
-		".venv", "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox",
-		"target", "build", "dist", ".gradle", ".build", "DerivedData", "Pods", ".dart_tool", ".zig-cache", "_build":
-		return !strings.Contains("/"+path, "/.git/") // a branch can have such a name too
-	}
-	return false
+func (s Scope) namedLikeBuild(path string) bool {
+	_, sure := machine.BuiltIn(s.abs(path))
+	return sure && !strings.Contains("/"+path, "/.git/") // a branch can have such a name too
 }
 
 // markRebuilt marks those of the folders that a build makes again, and returns the others.
@@ -35,7 +30,7 @@ func (f *folder) ignored(ctx context.Context, dirs []*entry) (ignored []*entry) 
 	for _, dir := range dirs {
 		path := f.scope.abs(dir.Path)
 		checkout, ok := git.Locate(filepath.Dir(path))
-		if !ok || within(path, checkout.CommonDir) {
+		if !ok || machine.Within(path, checkout.CommonDir) {
 			continue
 		}
 		if asked[checkout.Root] == nil {

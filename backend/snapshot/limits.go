@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"eki/backend/machine"
 )
 
 // A sandbox mounts each read-only path afresh for every command.
@@ -89,7 +91,7 @@ func (f *folder) heaviestIgnored(ctx context.Context, found listing) *entry {
 			shares[dir] += share
 		}
 	}
-	heavy := f.ignored(ctx, found.where(func(e *entry) bool { return shares[e.Path] > 0.25 && !within(f.scope.Dir, f.scope.abs(e.Path)) }))
+	heavy := f.ignored(ctx, found.where(func(e *entry) bool { return shares[e.Path] > 0.25 && !machine.Within(f.scope.Dir, f.scope.abs(e.Path)) }))
 	if len(heavy) == 0 {
 		return nil
 	}

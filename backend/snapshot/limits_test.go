@@ -11,9 +11,10 @@ import (
 )
 
 func TestWhatABuildMakesAgainHasNoCopy(t *testing.T) {
-	w := newWorld(t, repository+"printf 'node_modules/\ntarget\n__pycache__\n' >.gitignore; mkdir -p web/node_modules/x; touch web/node_modules/x/a")
+	w := newWorld(t, repository+"printf 'node_modules/\ntarget\n__pycache__\nbuild\n' >.gitignore; mkdir -p build web/node_modules/x\n"+
+		"touch build/CMakeCache.txt web/node_modules/x/a")
 	got := w.ask("rm -r web/node_modules; mkdir -p target/debug new/__pycache__; touch target/debug/a new/a.py new/__pycache__/a")
-	w.expect("not saved", got.NotSaved, "web/node_modules/ (a build makes it again)")
+	w.expect("not saved", got.NotSaved, "build/ (a build makes it again); web/node_modules/ (a build makes it again)")
 	w.expect("changes", got.Changes, "A new/__pycache__/; A new/a.py; A target/; D web/node_modules/")
 	for ended := must(os.Stat(w.path(recordsDir, "1"))).ModTime().Add(50 * time.Millisecond); ; {
 		if w.sh("touch target/debug/mine"); must(os.Stat(w.dir + "/target/debug/mine")).ModTime().After(ended) {
@@ -21,7 +22,7 @@ func TestWhatABuildMakesAgainHasNoCopy(t *testing.T) {
 		}
 	}
 	w.expect("left", w.undo().Left, "target/: it has been edited since; web/node_modules/: it had no copy: a build makes it again")
-	w.expect("files", strings.Fields(w.sh("ls")), "a; b; target; web")
+	w.expect("files", strings.Fields(w.sh("ls")), "a; b; build; target; web")
 }
 
 func TestWhatDoesNotFitIsReadOnlyOrRefused(t *testing.T) {

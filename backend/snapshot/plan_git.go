@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"eki/backend/machine"
 )
 
 // revertInGit takes back a change in a git directory. It never takes away work that has been committed, staged or stashed since.
@@ -110,7 +112,7 @@ func (p *planner) removeNewRepositories(ctx context.Context) {
 		}
 	}
 	for _, dir := range fresh {
-		inside := p.next.where(func(e *entry) bool { return within(e.Path, dir) })
+		inside := p.next.where(func(e *entry) bool { return machine.Within(e.Path, dir) })
 		if slices.ContainsFunc(inside, func(e *entry) bool { return p.isLaterWork(ctx, dir, e) }) {
 			p.left[dir] = "the repository has been worked in since"
 			continue

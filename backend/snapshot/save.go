@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"eki/backend/machine"
 )
 
 // A file of this size gets a data file to itself, which can be a clone. Smaller ones share one, and its one flush.
@@ -128,9 +130,11 @@ func (s *saver) copySmall(from io.Reader) (size int64, err error) {
 
 func (s *saver) copyLarge(ctx context.Context, from *os.File) (id, size int64, err error) {
 	cloned := false
-	id, to, err := s.create(func(path string) (file *os.File, err error) {
-		file, cloned, err = cloneOrCreate(from, path)
-		return file, err
+	id, to, err := s.create(func(path string) (*os.File, error) {
+		if cloned = machine.Clone(from.Name(), path); cloned {
+			return os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW, 0) // it has the original's mode
+		}
+		return newFile(path)
 	})
 	if err != nil {
 		return 0, 0, err

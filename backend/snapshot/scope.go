@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"eki/backend/git"
+	"eki/backend/machine"
 )
 
 // Scope is what an ask may change. Its paths are absolute, with links resolved.
@@ -26,20 +27,22 @@ func (s Store) ScopeOf(dir, userHome string, hidden []string) (Scope, error) {
 	scope := Scope{Root: dir, Dir: dir, Hidden: append([]string{string(s.Home)}, hidden...)}
 	userHome, _ = filepath.EvalSymlinks(userHome)
 	checkout, ok := git.Locate(dir)
-	if ok && !within(userHome, checkout.Root) && within(dir, string(s.Home)) == within(checkout.Root, string(s.Home)) {
+	if ok && !machine.Within(userHome, checkout.Root) && machine.Within(dir, string(s.Home)) == machine.Within(checkout.Root, string(s.Home)) {
 		scope.Root, scope.GitDir, scope.CommonDir = checkout.Root, checkout.GitDir, checkout.CommonDir
-	} else if ok && !within(checkout.CommonDir, dir) && !within(dir, checkout.CommonDir) {
+	} else if ok && !machine.Within(checkout.CommonDir, dir) && !machine.Within(dir, checkout.CommonDir) {
 		scope.OuterDir = checkout.CommonDir
 	}
 	return scope, err
 }
 
 // Overlaps reports whether an agent that works in dir could change the same files.
-func (s Scope) Overlaps(dir string) bool { return within(dir, s.Root) || within(s.Root, dir) }
+func (s Scope) Overlaps(dir string) bool {
+	return machine.Within(dir, s.Root) || machine.Within(s.Root, dir)
+}
 
 // trees are the folders to save, named as a listing names them.
 func (s Scope) trees() []string {
-	if s.CommonDir == "" || within(s.CommonDir, s.Root) {
+	if s.CommonDir == "" || machine.Within(s.CommonDir, s.Root) {
 		return []string{"."}
 	}
 	return []string{".", s.CommonDir}
@@ -65,12 +68,3 @@ func (s Scope) isTree(name string) bool {
 }
 
 func (s Scope) key() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.Root))) }
-
-// within reports whether path is folder or lies below it.
-func within(path, folder string) bool {
-	if folder == "." {
-		return !filepath.IsAbs(path)
-	}
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/' || folder == "/")
-}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"eki/backend/api"
+	"eki/backend/machine"
 )
 
 // Request says what to undo.
@@ -99,7 +100,7 @@ func (s Scope) choose(all []change, paths []string) ([]change, error) {
 				continue
 			}
 			chosen[i], matched = true, true
-			if !within(s.abs(c.Git.Dir), path) { // it is named itself, not with its whole repository
+			if !machine.Within(s.abs(c.Git.Dir), path) { // it is named itself, not with its whole repository
 				all[i].Git.Shared = false
 			}
 			also[c.Git.Dir+"/objects"] = c.Git.Dir != ""
@@ -124,9 +125,9 @@ func (s Scope) choose(all []change, paths []string) ([]change, error) {
 // isAt reports whether a change lies at or below a path. A ref's log goes with the ref.
 func (c change) isAt(s Scope, path string) bool {
 	if c.Git.Part == gitLog || c.Git.Part == gitStash {
-		if ref, err := filepath.Rel(c.Git.Dir+"/logs", c.Path); err == nil && within(s.abs(c.Git.Dir+"/"+ref), path) {
+		if ref, err := filepath.Rel(c.Git.Dir+"/logs", c.Path); err == nil && machine.Within(s.abs(c.Git.Dir+"/"+ref), path) {
 			return true
 		}
 	}
-	return within(s.abs(c.Path), path)
+	return machine.Within(s.abs(c.Path), path)
 }

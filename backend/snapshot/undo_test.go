@@ -33,11 +33,13 @@ func TestFilesComeBackExactly(t *testing.T) {
 		"odd names":                   {`echo a >"$(printf 'l\nf')"; echo a >' *"ü'`, "rm ./*", `D  *"ü; D "l\nf"`},
 		"the whole folder":            {"mkdir d; echo a >d/a", "find . -mindepth 1 -delete", "D d/a"},
 		"a sandbox's placeholders":    {repository, "mkdir .git/worktrees; touch .git/config.worktree", ""},
-		"a build folder that git tracks": {repository + "mkdir build; echo a >build/a; git add .; echo build >.gitignore",
-			"rm -r build", "D build/a"},
-		"a build folder outside a repository": {"mkdir build; echo a >build/a", "rm -r build", "D build/a"},
-		"a folder that the agent has git ignore": {repository + "mkdir dist; echo a >dist/a",
-			"echo dist >.gitignore; echo x >dist/a", "A .gitignore; M dist/a"},
+		"a build folder that git tracks": {repository + "mkdir target; echo a >target/a; git add .; echo target >.gitignore",
+			"rm -r target", "D target/a"},
+		"a build folder outside a repository": {"mkdir target; echo a >target/a", "rm -r target", "D target/a"},
+		"hand-made files where a build writes too": {repository + "printf 'build\ndist\n' >.gitignore; mkdir build dist; echo mine | tee build/notes >dist/CNAME",
+			"rm -r build; echo x >dist/CNAME", "D build/notes; M dist/CNAME"},
+		"a folder that the agent has git ignore": {repository + "mkdir venv; echo a >venv/a",
+			"echo venv >.gitignore; echo x >venv/a", "A .gitignore; M venv/a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

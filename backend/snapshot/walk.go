@@ -72,7 +72,7 @@ func (w *walker) add(ctx context.Context, batch []entry) {
 		switch old := w.known[e.Path]; {
 		case old.isDir() && old.lost():
 			e.Unsaved = old.Unsaved
-		case !old.isDir() && !w.scope.isTree(e.Path) && namedLikeBuild(e.Path):
+		case !old.isDir() && !w.scope.isTree(e.Path) && w.scope.namedLikeBuild(e.Path):
 			w.doubtful = append(w.doubtful, e)
 		default:
 			w.pending.Go(func() { w.read(ctx, e) })

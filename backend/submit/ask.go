@@ -13,6 +13,7 @@ import (
 	"eki/backend/api"
 	"eki/backend/environ"
 	"eki/backend/git"
+	"eki/backend/machine"
 	"eki/backend/provider"
 	"eki/backend/route"
 	"eki/backend/store"
@@ -144,19 +145,14 @@ func (s *Submitter) workplace(ctx context.Context, dir string, env []string) (ro
 		return "", ""
 	}
 	home, _ := filepath.EvalSymlinks(environ.Get(env, "HOME"))
-	ours := Within(dir, string(s.Home)) && !Within(filepath.Dir(dir), s.Home.Path("worktrees")) && !Within(filepath.Dir(dir), s.Home.Path("scratch"))
-	if dir == "/" || Within(home, dir) || ours {
+	ours := machine.Within(dir, string(s.Home)) && !machine.Within(filepath.Dir(dir), s.Home.Path("worktrees"), s.Home.Path("scratch"))
+	if dir == "/" || machine.Within(home, dir) || ours {
 		return "", ""
 	}
 	if checkout, ok := git.Locate(dir); ok {
 		return checkout.Root, checkout.Branch(ctx)
 	}
 	return dir, ""
-}
-
-// Within reports whether path is folder, or lies below it.
-func Within(path, folder string) bool {
-	return path == folder || strings.HasPrefix(path, folder+"/")
 }
 
 func (s *Submitter) giveScratchFolder(run *store.Run) (err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,18 +21,19 @@ func (t *Tree) Detached(dir string) (*Tree, error) {
 	return d, os.MkdirAll(d.GuardDir(), 0o700)
 }
 
-// Reset makes a detached checkout hold a commit, its submodules and the user's included files, and nothing else but the
-// untracked paths in keep. It returns a line on each submodule that it could not fill.
-func (t *Tree) Reset(ctx context.Context, commit string, keep []string) ([]string, error) {
-	if !t.Exists() || t.reset(ctx, commit, keep) != nil { // whatever a command did to it, a new one is sound
-		if err := t.createDetached(ctx, commit); err != nil {
-			return nil, err
-		}
-		if err := t.reset(ctx, commit, nil); err != nil {
-			return nil, err
-		}
+// Reset makes a detached checkout hold a commit, and nothing else but the untracked paths in keep.
+func (t *Tree) Reset(ctx context.Context, commit string, keep []string) error {
+	if t.Exists() && t.reset(ctx, commit, keep) == nil {
+		return nil
 	}
-	var err error
+	if err := t.createDetached(ctx, commit); err != nil { // whatever a command did to it, a new one is sound
+		return err
+	}
+	return t.reset(ctx, commit, nil)
+}
+
+// Complete adds the user's included files and the submodules. It returns a line on each submodule that it could not fill.
+func (t *Tree) Complete(ctx context.Context) (missing []string, err error) {
 	if t.record.Own, err = t.copyIncluded(ctx); err != nil {
 		return nil, fmt.Errorf("copy the files in .worktreeinclude: %w", err)
 	}
@@ -75,8 +77,9 @@ func (t *Tree) reset(ctx context.Context, commit string, keep []string) error {
 	if err != nil {
 		return err
 	}
-	problems := []error{machine.RemoveAll(filepath.Join(t.record.GitDir, "modules"))}
-	for _, name := range append(unwanted, modules...) {
+	unseen, err := t.unseen(ctx, commit)
+	problems := []error{err, machine.RemoveAll(filepath.Join(t.record.GitDir, "modules"))}
+	for _, name := range slices.Concat(unwanted, modules, unseen) {
 		if !slices.Contains(keep, name) {
 			problems = append(problems, machine.RemoveAll(filepath.Join(t.Dir, name)))
 		}
@@ -85,6 +88,20 @@ func (t *Tree) reset(ctx context.Context, commit string, keep []string) error {
 		problems = append(problems, os.MkdirAll(filepath.Join(t.Dir, name), 0o755))
 	}
 	return errors.Join(problems...)
+}
+
+// unseen lists what git passes over in the commit's folders: sockets, pipes, and a .git below the top.
+func (t *Tree) unseen(ctx context.Context, commit string) (names []string, err error) {
+	folders, err := t.Repo().Records(ctx, "ls-tree", "-r", "-d", "-z", "--name-only", commit)
+	for _, folder := range append(folders, ".") {
+		entries, _ := os.ReadDir(filepath.Join(t.Dir, folder)) // a sparse checkout lacks some
+		for _, entry := range entries {
+			if entry.Type()&(fs.ModeSocket|fs.ModeNamedPipe) != 0 || entry.Name() == ".git" && folder != "." {
+				names = append(names, filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return names, err
 }
 
 // Untracked lists all that git does not track, ignored or not. A folder with no tracked file stands for what is in it.
@@ -99,7 +116,7 @@ func (t *Tree) Untracked(ctx context.Context) ([]string, error) {
 // Includes reports whether a path is, or holds, a file that was copied from the user's checkout.
 func (t *Tree) Includes(path string) bool {
 	for name, stamp := range t.record.Own {
-		if stamp == "" && strings.HasPrefix(name+"/", path+"/") {
+		if stamp == "" && machine.Within(name, path) {
 			return true
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +11,7 @@ import (
 	"strings"
 
 	"eki/backend/git"
+	"eki/backend/machine"
 )
 
 // copyIncluded copies the user's files that are both ignored and named in .worktreeinclude.
@@ -29,6 +28,10 @@ func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
 	if err != nil && git.Status(err) != 1 {
 		return nil, err
 	}
+	tracked, err := t.Repo().Records(ctx, "ls-files", "-z")
+	if err != nil {
+		return nil, err
+	}
 	// Through a root, because a link that a parent task committed must not lead the copy elsewhere.
 	root, err := os.OpenRoot(t.Dir)
 	if err != nil {
@@ -36,39 +39,20 @@ func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
 	}
 	defer root.Close()
 	for name := range strings.SplitSeq(ignored, "\x00") {
-		if _, err := root.Lstat(name); name == "" || err == nil {
+		there, err := root.Lstat(name)
+		if _, isTracked := slices.BinarySearch(tracked, name); name == "" || isTracked || err == nil && there.IsDir() {
 			continue
 		}
-		if err := copyInto(root, name, filepath.Join(t.user.Root, name)); err != nil {
+		if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return nil, err
+		}
+		// With its date, by which a build tells that a copied output is older than the commit's source.
+		if err := errors.Join(root.RemoveAll(name), machine.Copy(filepath.Join(t.user.Root, name), filepath.Join(t.Dir, name))); err != nil {
 			return nil, err
 		}
 		copied[name] = ""
 	}
 	return copied, nil
-}
-
-func copyInto(root *os.Root, name, source string) error {
-	info, err := os.Lstat(source)
-	if err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0 {
-		return err
-	}
-	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	if target, err := os.Readlink(source); err == nil {
-		return root.Symlink(target, name)
-	}
-	from, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	to, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close())
 }
 
 // FillSubmodules checks out the submodules of a new worktree, and returns a line on each that it could not.

@@ -35,13 +35,8 @@ func touchedByUser(folder string, runs History) bool {
 }
 
 func isBuildOutput(path string) bool {
-	if _, err := os.Lstat(filepath.Join(path, "CACHEDIR.TAG")); err == nil {
-		return true
-	}
-	return slices.Contains([]string{
-		"node_modules", ".venv", "venv", "__pycache__", ".tox", "target", "build", "dist", ".build", ".gradle", ".next", ".turbo",
-		"Pods", "DerivedData", "coverage", ".DS_Store",
-	}, filepath.Base(path))
+	kind, sure := machine.BuiltIn(path)
+	return sure || kind == machine.Output || machine.TaggedAsCache(path) || filepath.Base(path) == ".DS_Store"
 }
 
 func sameFile(one, other string) bool {

@@ -10,7 +10,7 @@ import (
 // strict makes a script of several lines stop at the first command that fails. `set -e` alone goes on after a failed
 // `a && b` or `! a`, so a command that repeats the status is put after each of those.
 func strict(script string) string {
-	if !strings.Contains(strings.TrimSpace(script), "\n") {
+	if script = strings.ReplaceAll(script, "\r\n", "\n"); !strings.Contains(strings.TrimSpace(script), "\n") {
 		return script
 	}
 	var guards []int
@@ -36,6 +36,8 @@ func strict(script string) string {
 				guard(node.Stmts, syntax.Pos{})
 			case *syntax.IfClause:
 				guard(node.Then, syntax.Pos{})
+			case *syntax.CaseItem:
+				guard(node.Stmts, syntax.Pos{})
 			case *syntax.ForClause:
 				guard(node.Do, node.DonePos)
 			case *syntax.WhileClause:
@@ -52,17 +54,25 @@ func strict(script string) string {
 	return "set -e; " + script // on its first line, so that sh's line numbers are the user's
 }
 
-// steers reports whether a statement has an && that is an "if", as in `grep -q TODO file && exit 1`.
+// steers reports whether a statement's status may be that of an && that is an "if", as in `grep -q TODO file && exit 1`.
 func steers(stmt *syntax.Stmt) bool {
 	for node := range syntax.Preorder(stmt) {
 		if list, ok := node.(*syntax.BinaryCmd); ok && list.Op == syntax.AndStmt {
-			for inner := range syntax.Preorder(list.Y) {
-				call, ok := inner.(*syntax.CallExpr)
-				if ok && len(call.Args) > 0 && slices.Contains([]string{"exit", "return", "break", "continue"}, call.Args[0].Lit()) {
-					return true
-				}
+			if leaves(list.Y) || list == stmt.Cmd {
+				return leaves(list.Y)
 			}
 		}
+	}
+	return false
+}
+
+// leaves reports whether a statement always ends in a jump, as `npm test || exit 1` does not.
+func leaves(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.Block:
+		return len(cmd.Stmts) > 0 && leaves(cmd.Stmts[len(cmd.Stmts)-1])
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 0 && slices.Contains([]string{"exit", "return", "break", "continue"}, cmd.Args[0].Lit())
 	}
 	return false
 }
