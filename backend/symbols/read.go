@@ -101,13 +101,16 @@ func declared(line string) string {
 	name, rest := words[len(words)-1], code[end:]
 	constant := strings.HasPrefix(rest, "=") && !strings.HasSuffix(code[:end], ":") &&
 		(name == strings.ToUpper(name) || len(words) == 1 && (atMargin || line[0] == '\t' && line[1] != '\t'))
-	// C, Java and the methods of JavaScript have no keyword.
-	function := strings.HasPrefix(rest, "(") && strings.Count(rest, "(") == strings.Count(rest, ")") &&
-		(strings.HasSuffix(rest, "{") || len(words) > 1 && strings.HasSuffix(rest, ")"))
-	if constant || function {
+	if constant || isSignature(rest, len(words) > 1) {
 		return name
 	}
 	return ""
+}
+
+// isSignature reads what follows a name in C, Java or a JavaScript class, where a function has no keyword.
+func isSignature(rest string, typed bool) bool {
+	return strings.HasPrefix(rest, "(") && strings.Count(rest, "(") == strings.Count(rest, ")") &&
+		(strings.HasSuffix(rest, "{") || typed && strings.HasSuffix(rest, ")"))
 }
 
 func inName(r rune) bool {

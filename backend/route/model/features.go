@@ -75,10 +75,10 @@ func company(tokens []token) (buckets []int) {
 
 // lead is the first few words, which tell "how do I" from "how does our".
 func lead(tokens []token) (buckets []int) {
-	var senses string
+	var senses strings.Builder
 	for _, t := range tokens[:min(len(tokens), leadTokens)] {
-		senses += t.sense()
-		buckets = append(buckets, bucket("L", t.text), bucket("M", senses))
+		senses.WriteString(t.sense())
+		buckets = append(buckets, bucket("L", t.text), bucket("M", senses.String()))
 	}
 	return buckets
 }
