@@ -67,7 +67,8 @@ func (s *Stacks) advance(ctx context.Context, r *restack, how api.Refresh) error
 		if err != nil || !check.State.Ended() {
 			return err
 		}
-		r.over = check.State == api.Cancelled
+		// By now the user may have left, and be in the middle of an edit.
+		r.over, how.Edits = check.State == api.Cancelled, false
 	}
 	if !r.over {
 		did := r.progress.Did

@@ -121,3 +121,18 @@ func TestOnlyACapitalAcceptsAFailedCheck(t *testing.T) {
 	terminal.Finish()
 	s.States("accepted")
 }
+
+func TestGoingBackToACommitThatWasSentBackAcceptsNothing(t *testing.T) {
+	s := stack.New(t, stack.Task{Name: "b", Check: "true"})
+	first := s.Tip("b")
+	s.Says(0, "accept b-01")
+	instructB(s) // the agent changes nothing
+	s.Must("rework", "b-01", "this must not ship")
+	s.Must("wait")
+	s.In("b", "echo fixed >b")
+	s.Review("b")
+	s.In("b", "git reset -q --hard "+first)
+	s.Review("b")
+	s.States("ready")
+	s.Says(0, "promote --merge --yes", "Nothing to promote")
+}

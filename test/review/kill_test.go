@@ -42,3 +42,17 @@ func TestAMergeThatIsCutOffLandsOnce(t *testing.T) {
 	s.States("merged merged")
 	s.Equal(s.Repo.Git("rev-parse", "main"), landed)
 }
+
+func TestASyncOfSeveralHopsOutlivesItsTerminalAndTheEngine(t *testing.T) {
+	tasks := stack.Chain("a", "b", "c")
+	tasks[1].Check, tasks[2].Check = "true", "true"
+	s := stack.New(t, tasks...)
+	s.Sh("git merge -q --squash eki/a-01; git commit -qm Squashed; eki pause")
+	sync := s.Start("sync")
+	sync.Await("running the check again")
+	s.Kill(proc.Identify(sync.Process.Pid), s.Engine())
+	sync.Finish()
+	s.Sh("eki resume; eki wait")
+	s.States("merged ready ready")
+	s.Equal(s.Repo.Git("rev-parse", "eki/c-01~2")+s.Task("c").Verdict(), s.Repo.Git("rev-parse", "main")+"passed")
+}

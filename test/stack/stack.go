@@ -2,18 +2,14 @@
 package stack
 
 import (
-	"cmp"
 	"os"
 	"strings"
 	"testing"
 
 	"eki/backend/api"
-	"eki/backend/plan"
-	"eki/backend/route"
 	"eki/backend/store"
-	"eki/backend/task"
 	"eki/backend/taskflow"
-	"eki/backend/worktree"
+	"eki/test/finished"
 	"eki/test/gitrepo"
 	"eki/test/rig"
 )
@@ -21,22 +17,13 @@ import (
 // Poem is the one file of the repository, besides .gitignore. Its lines are far enough apart to merge.
 const Poem = "one\n\n\ntwo\n\n\nthree\n\n\nfour\n"
 
-// Task is one to make. Its id is its name and "-01".
-type Task struct {
-	Name  string
-	After string // names, with commas
-	Work  string // a shell script; by default it writes a file named as the task
-	Check string
-	// Merged makes it one of the past, with a record but no branch.
-	Merged bool
-}
+// Task is one to make.
+type Task = finished.Task
 
 // Stack is a user whose tasks are all ready.
 type Stack struct {
 	*rig.Rig
 	Repo *gitrepo.Repo // the user's checkout
-
-	origin string
 }
 
 // Chain is tasks that each come after the one before.
@@ -63,77 +50,15 @@ func Make(t testing.TB, tasks ...Task) *Stack {
 	s.Dir, s.Repo.Env = s.Repo.Dir, s.Environ()
 	s.UseClaude(rig.Unconfined)
 	s.Repo.Commit(".gitignore", "*.local\nnode_modules/\n")
-	s.origin = s.Repo.Commit("poem", Poem)
+	s.Repo.Commit("poem", Poem)
 	db, err := store.Prepare(t.Context(), s.EkiHome, func([]string) {})
 	s.Check(err)
 	defer db.Close()
 	flow := taskflow.New(s.EkiHome, db)
 	for _, spec := range tasks {
-		s.add(flow, spec)
+		finished.Add(t, flow, s.Repo, spec)
 	}
 	return s
-}
-
-func (s *Stack) add(flow *taskflow.Flow, spec Task) {
-	ctx, id, base := s.T.Context(), spec.Name+"-01", s.origin
-	brief := plan.Brief{Title: "Add " + spec.Name, Check: spec.Check, Done: "It is there."}
-	var tips []string
-	for parent := range strings.FieldsFuncSeq(spec.After, func(r rune) bool { return r == ',' }) {
-		brief.After, tips = append(brief.After, parent+"-01"), append(tips, s.Tip(parent))
-	}
-	s.Write(s.EkiHome.TaskFile(id), brief.Render())
-	batch := store.TaskBatch{Token: id, Lane: store.NowLane}
-	batch.Demand.V.Intent = route.Known("is a task", api.NeedsTools)
-	s.Check(flow.Write(ctx, func(tx *taskflow.Tx) error {
-		s.Check(tx.AddAlone(ctx, store.Plan{ID: spec.Name, Repo: s.Dir, Path: store.OneOffPath + id}, id, task.Described{Title: brief.Title, After: brief.After}))
-		s.Check(tx.SetEnv(ctx, &batch, s.Environ(), nil))
-		return tx.Apply(ctx, id, task.Tackled{Batch: batch.ID, Onto: "main", Origin: s.origin, Check: spec.Check})
-	}))
-
-	tree, err := worktree.TreeOf(s.EkiHome, api.Task{ID: id, Repo: s.Dir, Branch: "eki/" + id}, s.Environ())
-	s.Check(err)
-	if len(tips) > 0 {
-		if base, err = tree.Shared().Join(ctx, tips...); err != nil {
-			return
-		}
-	}
-	head := base
-	if !spec.Merged {
-		_, err = tree.Start(ctx, base, nil)
-		s.Check(err)
-		s.In(spec.Name, cmp.Or(spec.Work, "echo "+spec.Name+" >"+spec.Name)+"\ngit add -A; git commit -qm '"+brief.Title+"'")
-		head = s.Tip(spec.Name)
-	}
-	s.Check(flow.Write(ctx, func(tx *taskflow.Tx) error {
-		s.finish(tx, id,
-			task.Began{Title: brief.Title, Check: spec.Check, Worktree: tree.Dir, Branch: tree.Branch, Base: base},
-			task.Committed(head), task.Checked{Commit: head, Passed: true}, task.Reported{
-				Summary:   "Adds " + spec.Name + ".",
-				Decisions: []api.Decision{{Option: "A plain file", Why: "it is simplest"}},
-				Rejected:  []api.Decision{{Option: "A database", Why: "too much"}},
-			})
-		if spec.Merged {
-			return tx.Apply(ctx, id, task.Merged(head))
-		}
-		return nil
-	}))
-}
-
-// finish ends a task's run as its worker would.
-func (s *Stack) finish(tx *taskflow.Tx, id string, facts ...task.Fact) {
-	ctx := s.T.Context()
-	t, err := tx.Task(ctx, id)
-	s.Check(err)
-	for _, fact := range facts {
-		s.Check(tx.Apply(ctx, id, task.Found{Run: t.Run, Fact: fact}))
-	}
-	for _, change := range []func(*store.Run){
-		(*store.Run).Claim,
-		func(run *store.Run) { run.Provider, run.USD = "claude", 0.25; run.End(api.Done, "") },
-	} {
-		_, err := tx.Update(ctx, t.Run, func(run *store.Run) error { change(run); return nil })
-		s.Check(err)
-	}
 }
 
 // Worktree is a task's.

@@ -4,6 +4,7 @@ package tackle_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -190,4 +191,28 @@ func TestRefusalsNameTheCauseAndStartNothing(t *testing.T) {
 	r.ExpectTasks("draft")
 	r.Sh("rm -rf .git; mv ../work ../moved")
 	contains(t, r.Eki("tackle").Stderr, "is gone; put it back")
+}
+
+func TestSecretVariablesReachReworksAndLaterChecks(t *testing.T) {
+	r := start(t)
+	plain := r.Env
+	r.Env = append(slices.Clip(plain), "GOPROXY=https://me:planted@proxy.invalid")
+	withSecret, check := r.Env, "check: echo $GOPROXY | grep -q me:plante[d]\n\n"
+	r.Drain(r.WritePlan("p", check+rig.Does("touch first"), "after: 1\n"+check+rig.Does("touch second")))
+	r.Env = plain // another terminal
+	r.Must("rework", "p-01", "More.\n"+rig.Does("echo $GOPROXY | grep -c me:plante[d] >seen"))
+	r.Must("wait")
+	equal(t, r.Sh("git show eki/p-01:seen"), "1")
+
+	r.Must("engine", "stop")
+	r.Env = withSecret
+	r.Write(r.EkiHome.Worktree("p-01")+"/first", "fixed\n")
+	equal(t, rig.JSON[api.Review](r, "review", "p-02").Task.Verdict(), "passed")
+	r.ExpectTasks("ready ready")
+	equal(t, r.Sh(`grep -rl planted "$EKI_HOME" || true`), "")
+
+	r.Must("engine", "stop")
+	r.Env = plain
+	r.Write(r.EkiHome.Worktree("p-02")+"/second", "fixed\n")
+	contains(t, r.Eki("review", "p-02").Stderr, "runs without GOPROXY")
 }
