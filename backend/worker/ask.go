@@ -13,7 +13,7 @@ import (
 	"eki/backend/worktree"
 )
 
-func (a *attempt) runAsk(ctx context.Context) ending {
+func (a *runner) runAsk(ctx context.Context) ending {
 	setup, err := a.setUpAgent()
 	if err != nil {
 		return failure(err)
@@ -44,7 +44,7 @@ func (a *attempt) runAsk(ctx context.Context) ending {
 	}
 }
 
-func (a *attempt) branch(ctx context.Context) string {
+func (a *runner) branch(ctx context.Context) string {
 	if checkout, ok := git.Locate(a.run.Checkout); ok && a.run.Checkout != "" {
 		return checkout.Branch(ctx)
 	}
@@ -60,9 +60,9 @@ func holdForBranch(now string) ending {
 }
 
 // guardDir holds the push guard's hooks, which the sandbox has to let git read.
-func (a *attempt) guardDir() string { return a.home.Path("guards", a.id.Run.String()) }
+func (a *runner) guardDir() string { return a.home.Path("guards", a.id.Run.String()) }
 
-func (a *attempt) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.Request, error) {
+func (a *runner) prepareAsk(ctx context.Context, setup *agentSetup) (agentkit.Request, error) {
 	needs := a.run.Demand.V.Intent.Needs
 	req := agentkit.Request{
 		Prompt: prompt(a.request), Pictures: a.request.Pictures, Dir: a.run.Dir, Schema: a.request.Schema,

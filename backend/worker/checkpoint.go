@@ -18,13 +18,13 @@ import (
 	"eki/backend/store"
 )
 
-func (a *attempt) copies(settings config.Config) snapshot.Store {
+func (a *runner) copies(settings config.Config) snapshot.Store {
 	return snapshot.Store{Home: a.home, Limits: settings.Undo, Env: a.request.Env}
 }
 
 // protect lets a writing agent change only what can be brought back. The files are copied while
 // the agent starts up, and it gets its prompt only once req.Ready has returned.
-func (a *attempt) protect(ctx context.Context, setup agentSetup, req *agentkit.Request) error {
+func (a *runner) protect(ctx context.Context, setup agentSetup, req *agentkit.Request) error {
 	copies := a.copies(setup.config)
 	scope, err := copies.ScopeOf(req.Dir, environ.Get(setup.env, "HOME"), req.Sandbox.Hidden)
 	if err != nil {
@@ -59,7 +59,7 @@ func (a *attempt) protect(ctx context.Context, setup agentSetup, req *agentkit.R
 
 // earlierCheckpoint is the one that serves every attempt at the request, through hand-offs.
 // lost is a line for its LeftOut, if its record no longer covers them all.
-func (a *attempt) earlierCheckpoint(copies snapshot.Store) (checkpoint api.Checkpoint, lost []string) {
+func (a *runner) earlierCheckpoint(copies snapshot.Store) (checkpoint api.Checkpoint, lost []string) {
 	const line = "the files as its first attempt found them (eki has no copy any more)"
 	if a.run.Checkpoint.V != nil {
 		checkpoint = *a.run.Checkpoint.V
@@ -80,7 +80,7 @@ func expire(copies snapshot.Store) {
 }
 
 // confine opens the whole scope to the agent, but for what has no copy.
-func (a *attempt) confine(sandbox *agentkit.Sandbox, scope snapshot.Scope, unsaved []string, confined bool) error {
+func (a *runner) confine(sandbox *agentkit.Sandbox, scope snapshot.Scope, unsaved []string, confined bool) error {
 	if len(unsaved) > 0 && !confined {
 		return fmt.Errorf("%s is too large to save or cannot be read, and %s has no sandbox to keep it from being changed; "+
 			"move it away, turn the sandbox on, or raise the limits under [undo] in config.toml, then `eki retry %s`", unsaved[0], a.run.Provider, a.run.ID)
@@ -95,7 +95,7 @@ func (a *attempt) confine(sandbox *agentkit.Sandbox, scope snapshot.Scope, unsav
 }
 
 // recordChanges lists what the turn changed. It also runs after a cancel, and for a worker that died.
-func (a *attempt) recordChanges(ctx context.Context, settings config.Config) {
+func (a *runner) recordChanges(ctx context.Context, settings config.Config) {
 	checkpoint := a.run.Checkpoint.V
 	if checkpoint == nil || checkpoint.Copy == "" || checkpoint.Complete {
 		return
@@ -111,7 +111,7 @@ func (a *attempt) recordChanges(ctx context.Context, settings config.Config) {
 	}
 }
 
-func (a *attempt) keepCheckpoint(ctx context.Context, checkpoint api.Checkpoint, summary snapshot.Summary) error {
+func (a *runner) keepCheckpoint(ctx context.Context, checkpoint api.Checkpoint, summary snapshot.Summary) error {
 	checkpoint.Root, checkpoint.Changes, checkpoint.Complete = summary.Root, summary.Changes, summary.Finished
 	a.run.Checkpoint.V = &checkpoint
 	return a.update(ctx, func(_ context.Context, _ *store.Tx, run *store.Run) error {

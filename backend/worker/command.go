@@ -30,7 +30,7 @@ const outputGrace = time.Second
 
 const largestPipe = 1 << 20
 
-func (a *attempt) runCommand(ctx context.Context) ending {
+func (a *runner) runCommand(ctx context.Context) ending {
 	env, err := a.env()
 	if err = errors.Join(err, a.checkFolder()); err != nil {
 		return failure(err)
@@ -126,7 +126,7 @@ type output struct {
 	copies           errgroup.Group
 }
 
-func (a *attempt) relayOutput() (*output, error) {
+func (a *runner) relayOutput() (*output, error) {
 	o := &output{}
 	for _, stream := range []api.EventKind{api.StdoutEvent, api.StderrEvent} {
 		reader, writer, err := os.Pipe()

@@ -33,7 +33,7 @@ func prompt(request store.Request) string {
 }
 
 // addThread gives a request the conversation before it, and the session that already holds it if there is one.
-func (a *attempt) addThread(ctx context.Context, req *agentkit.Request) error {
+func (a *runner) addThread(ctx context.Context, req *agentkit.Request) error {
 	if a.run.Thread == a.run.ID {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (a *attempt) addThread(ctx context.Context, req *agentkit.Request) error {
 }
 
 // progress says what earlier attempts at the request did, on this provider or another.
-func (a *attempt) progress(ctx context.Context) (string, error) {
+func (a *runner) progress(ctx context.Context) (string, error) {
 	runs := a.request.Earlier
 	if a.id.Number > 1 {
 		runs = append(slices.Clone(runs), a.run.ID)
@@ -74,7 +74,7 @@ func (a *attempt) progress(ctx context.Context) (string, error) {
 }
 
 // activity is the end of what an agent said and did in some runs, or "" if it used no tool.
-func (a *attempt) activity(ctx context.Context, runs []api.RunID) (string, error) {
+func (a *runner) activity(ctx context.Context, runs []api.RunID) (string, error) {
 	var note strings.Builder
 	usedTools := false
 	for _, id := range runs {

@@ -17,7 +17,7 @@ const diskPause = time.Second
 
 // withDisk keeps a full disk from failing an agent's work: the job starts only when there is
 // space, and a failure after the disk has filled is an interruption, which is resumed.
-func (a *attempt) withDisk(ctx context.Context, job func(context.Context) ending) ending {
+func (a *runner) withDisk(ctx context.Context, job func(context.Context) ending) ending {
 	for store.DiskFull(a.home) && ctx.Err() == nil {
 		time.Sleep(diskPause)
 	}
@@ -39,7 +39,7 @@ func (a *attempt) withDisk(ctx context.Context, job func(context.Context) ending
 }
 
 // noticeDisk is called before each write, since there is space again by the time that one succeeds.
-func (a *attempt) noticeDisk() {
+func (a *runner) noticeDisk() {
 	if store.DiskFull(a.home) {
 		a.diskFilled.Store(true)
 	}

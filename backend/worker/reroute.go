@@ -27,7 +27,7 @@ const (
 )
 
 // maySignal reports whether the model cannot use files, and can ask for what it lacks.
-func (a *attempt) maySignal() bool {
+func (a *runner) maySignal() bool {
 	demand, tools := a.run.Demand.V, a.run.Target.V.Can().Tools
 	switch {
 	case a.run.Type != api.AskRun:
@@ -42,7 +42,7 @@ func (a *attempt) maySignal() bool {
 	return !route.QuotesSignal(prompt(a.request))
 }
 
-func (a *attempt) hasWeb() bool {
+func (a *runner) hasWeb() bool {
 	return a.run.Target.V.Can().Web && a.run.Demand.V.Intent.Has(api.NeedsWeb)
 }
 
@@ -85,7 +85,7 @@ func (w *turnWatch) fund(ctx context.Context, req *agentkit.Request) (funded boo
 }
 
 // reroute queues a run again, having stored what its turn showed of the provider or the request.
-func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
+func (a *runner) reroute(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
 	demand := &run.Demand.V
 	demand.Avoid = nil
 	run.Requeue()
@@ -96,7 +96,7 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	case stoppedAtLimit:
 		run.Log(api.NoteEvent, run.Provider+" "+result.Reason)
 	case capReserved:
-		run.Park(api.Wait{Kind: api.DailyCapWait, Detail: run.Provider}, time.Now().Add(shareWait))
+		run.Park(api.Wait{Kind: api.DailyCapWait, Detail: run.Provider}, time.Now().Add(5*time.Second))
 	case agentkit.TooLong:
 		run.Log(api.NoteEvent, result.Reason)
 		demand.TooSmall = append(demand.TooSmall, run.Provider)
@@ -112,7 +112,7 @@ func (a *attempt) reroute(ctx context.Context, tx *store.Tx, run *store.Run, res
 	return nil
 }
 
-func (a *attempt) grant(run *store.Run, need api.Need) {
+func (a *runner) grant(run *store.Run, need api.Need) {
 	run.Log(api.DiscardEvent, "")
 	run.Demand.V.Intent = route.Granted(run.Demand.V.Intent, run.Provider, need)
 	run.Session, run.Counted.V = "", agentkit.Usage{}
@@ -124,7 +124,7 @@ func (a *attempt) grant(run *store.Run, need api.Need) {
 }
 
 // coolDown keeps work from a provider that is at a limit, offline or logged out.
-func (a *attempt) coolDown(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
+func (a *runner) coolDown(ctx context.Context, tx *store.Tx, run *store.Run, result agentkit.Result) error {
 	said, err := tx.HasNote(ctx, run.ID, result.Reason)
 	if err != nil {
 		return err
@@ -148,7 +148,7 @@ func (a *attempt) coolDown(ctx context.Context, tx *store.Tx, run *store.Run, re
 	return tx.CoolDown(ctx, run.Provider, result.Reason, until)
 }
 
-func (a *attempt) earlierProviders(ctx context.Context, tx *store.Tx) (names []string, err error) {
+func (a *runner) earlierProviders(ctx context.Context, tx *store.Tx) (names []string, err error) {
 	for _, id := range a.request.Earlier {
 		earlier, err := tx.Run(ctx, id)
 		if err != nil {

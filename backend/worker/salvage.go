@@ -19,7 +19,7 @@ import (
 // output, takes a result that was already written, and decides what follows. lock is the
 // thread's lock. Salvage may itself be cut off and run again.
 func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.Run, lock *os.File) error {
-	a := &attempt{home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt}, run: run, journal: readJournal(lock)}
+	a := &runner{home: home, store: db, id: store.Attempt{Run: run.ID, Number: run.Attempt}, run: run, journal: readJournal(lock)}
 	// A worker whose lock file was deleted may have been alive, and have ended the attempt itself.
 	if err := a.endForWorker(ctx); !errors.Is(err, store.ErrStale) {
 		return err
@@ -27,7 +27,7 @@ func Salvage(ctx context.Context, home config.Home, db *store.Store, run store.R
 	return nil
 }
 
-func (a *attempt) endForWorker(ctx context.Context) error {
+func (a *runner) endForWorker(ctx context.Context) error {
 	proc.KillPoint("salvage")
 	if a.journal.Finished {
 		return a.update(ctx, exit(*a.journal.Exit, ""))
@@ -44,7 +44,7 @@ func (a *attempt) endForWorker(ctx context.Context) error {
 	return a.update(ctx, interruption("its worker died"))
 }
 
-func (a *attempt) salvage(ctx context.Context) (err error) {
+func (a *runner) salvage(ctx context.Context) (err error) {
 	// It can be alive only if its lock file was deleted.
 	a.run.Worker.Signal(syscall.SIGKILL)
 	if err := a.family().Sweep(); err != nil {
@@ -61,7 +61,7 @@ func (a *attempt) salvage(ctx context.Context) (err error) {
 	return errors.Join(salvage(ctx), a.events.Close())
 }
 
-func (a *attempt) salvageOutput(ctx context.Context) error {
+func (a *runner) salvageOutput(ctx context.Context) error {
 	for _, stream := range []api.EventKind{api.StdoutEvent, api.StderrEvent} {
 		recorded, err := a.store.OutputRecorded(ctx, a.id.Run, stream)
 		if err != nil {
@@ -74,7 +74,7 @@ func (a *attempt) salvageOutput(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) salvageTurn(ctx context.Context) error {
+func (a *runner) salvageTurn(ctx context.Context) error {
 	if err := a.clearUp(); err != nil {
 		return err
 	}

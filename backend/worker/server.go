@@ -21,13 +21,13 @@ const (
 // localServer is a model server on the user's own machine, which may have to be started or waited for.
 type localServer struct {
 	agentkit.Agent
-	attempt  *attempt
+	attempt  *runner
 	settings config.Provider
 	env      []string
 }
 
 // withServer leaves any other kind of agent as it is.
-func (a *attempt) withServer(agent agentkit.Agent, settings config.Provider, env []string) agentkit.Agent {
+func (a *runner) withServer(agent agentkit.Agent, settings config.Provider, env []string) agentkit.Agent {
 	if target := a.run.Target.V; target.Can().Process || target.Cost != api.LocalCost && len(settings.Serve) == 0 {
 		return agent
 	}

@@ -13,7 +13,7 @@ import (
 
 // addSkills hands a request the user's skills and MCP servers. Without tools a model
 // cannot fetch a skill, so it is given the text of those that the conversation names.
-func (a *attempt) addSkills(req *agentkit.Request, setup agentSetup) {
+func (a *runner) addSkills(req *agentkit.Request, setup agentSetup) {
 	skills, problems := a.home.Skills()
 	for _, problem := range problems {
 		a.note("%v", problem)

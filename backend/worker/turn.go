@@ -27,7 +27,7 @@ type agentSetup struct {
 }
 
 // setUpAgent also gives the worker itself the caller's PATH and proxies, for git and for HTTP.
-func (a *attempt) setUpAgent() (agentSetup, error) {
+func (a *runner) setUpAgent() (agentSetup, error) {
 	settings, configErr := config.Load(a.home)
 	env, envErr := a.env()
 	for _, entry := range env {
@@ -39,7 +39,7 @@ func (a *attempt) setUpAgent() (agentSetup, error) {
 
 // takeTurn has the run's provider work on a request, and ends whatever that started. A result
 // is stored at once; one that an earlier attempt stored is returned in place of a new turn.
-func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.Request) (agentkit.Result, error) {
+func (a *runner) takeTurn(ctx context.Context, setup agentSetup, req agentkit.Request) (agentkit.Result, error) {
 	if a.run.Turn.V != nil {
 		return *a.run.Turn.V, nil
 	}
@@ -88,7 +88,7 @@ func (a *attempt) takeTurn(ctx context.Context, setup agentSetup, req agentkit.R
 	return result, err
 }
 
-func (a *attempt) keepTurn(ctx context.Context, result agentkit.Result) error {
+func (a *runner) keepTurn(ctx context.Context, result agentkit.Result) error {
 	a.run.Turn.V = &result
 	return a.update(ctx, func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		run.Turn.V = &result
@@ -97,7 +97,7 @@ func (a *attempt) keepTurn(ctx context.Context, result agentkit.Result) error {
 }
 
 // clearUp ends every process of the attempt, then removes what its sandbox left behind.
-func (a *attempt) clearUp() error {
+func (a *runner) clearUp() error {
 	if err := a.family().Sweep(); err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (a *attempt) clearUp() error {
 }
 
 // conclude is the ending that a turn's result calls for.
-func (a *attempt) conclude(result agentkit.Result) ending {
+func (a *runner) conclude(result agentkit.Result) ending {
 	slept := machine.SleptSince(a.began)
 	return func(ctx context.Context, tx *store.Tx, run *store.Run) error {
 		run.Turn.V = nil

@@ -13,7 +13,7 @@ import (
 // tools, and notices when the turn has to give way. It passes on one event for each that it gets,
 // so that a replay can count them.
 type turnWatch struct {
-	attempt *attempt
+	attempt *runner
 	config  config.Config
 	signal  *route.SignalFilter // nil unless the model may ask for tools
 
@@ -26,7 +26,7 @@ type turnWatch struct {
 	stop          func()
 }
 
-func (a *attempt) watchTurn(settings config.Config, stop func()) *turnWatch {
+func (a *runner) watchTurn(settings config.Config, stop func()) *turnWatch {
 	w := &turnWatch{attempt: a, config: settings, stop: stop}
 	if a.maySignal() {
 		w.signal = &route.SignalFilter{}
@@ -123,7 +123,7 @@ func (w *turnWatch) handOn(result agentkit.Result) (agentkit.Result, bool) {
 	return next, true
 }
 
-func (a *attempt) addText(text string) {
+func (a *runner) addText(text string) {
 	if text != "" {
 		a.events.Add(api.Event{Kind: api.TextEvent, Text: text})
 	}

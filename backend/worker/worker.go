@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"eki/backend/api"
+	"eki/backend/attempt"
 	"eki/backend/config"
 	"eki/backend/environ"
 	"eki/backend/machine"
@@ -30,8 +31,8 @@ const healthyWork = 10 * time.Minute
 // After this long, a worker keeps the machine awake itself, in case the engine is stopped.
 const awakeAfter = 2 * time.Second
 
-// attempt is what every job works with.
-type attempt struct {
+// runner is what every job works with, for one attempt at its run.
+type runner struct {
 	home    config.Home
 	store   *store.Store
 	flow    *taskflow.Flow
@@ -46,7 +47,7 @@ type attempt struct {
 }
 
 // ending is a job's last word: the change to make to its run. An error in a job is an ending too.
-type ending func(context.Context, *store.Tx, *store.Run) error
+type ending = attempt.Ending
 
 func failure(err error) ending {
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
@@ -80,7 +81,7 @@ func Work(home config.Home) error {
 		return nil // it has not begun, so an engine starts the run again
 	}
 	lock := os.NewFile(LockFile, home.ThreadLock(order.Thread))
-	a := &attempt{home: home, store: db, flow: taskflow.New(home, db), id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
+	a := &runner{home: home, store: db, flow: taskflow.New(home, db), id: order.Attempt, journal: &journal{file: lock}, began: time.Now()}
 	if err := a.begin(ctx, order); err != nil {
 		return err
 	}
@@ -96,7 +97,7 @@ func Work(home config.Home) error {
 	return lock.Close() // the engine then need not wait for this process to be taken apart
 }
 
-func (a *attempt) begin(ctx context.Context, order Order) (err error) {
+func (a *runner) begin(ctx context.Context, order Order) (err error) {
 	if command := order.Command; command != nil {
 		a.run.ID, a.run.Type = a.id.Run, api.CommandRun
 		a.run.Dir, a.run.Secrets, a.run.Strikes = command.Dir, command.Secrets, command.Strikes
@@ -111,7 +112,7 @@ func (a *attempt) begin(ctx context.Context, order Order) (err error) {
 	return a.journal.write()
 }
 
-func (a *attempt) work(ctx context.Context) (ending, error) {
+func (a *runner) work(ctx context.Context) (ending, error) {
 	proc.KillPoint("begun")
 	ctx, superseded := context.WithCancel(ctx)
 	defer superseded()
@@ -127,7 +128,7 @@ func (a *attempt) work(ctx context.Context) (ending, error) {
 	return end, a.events.Close()
 }
 
-func (a *attempt) job(ctx context.Context) ending {
+func (a *runner) job(ctx context.Context) ending {
 	a.takeUmask()
 	switch a.run.Type {
 	case api.CommandRun:
@@ -138,7 +139,7 @@ func (a *attempt) job(ctx context.Context) ending {
 	return a.withDisk(ctx, a.runAsk)
 }
 
-func (a *attempt) forgive() {
+func (a *runner) forgive() {
 	// Losing this write costs nothing but the forgiveness.
 	_ = a.update(context.Background(), func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		run.Strikes = 0
@@ -147,7 +148,7 @@ func (a *attempt) forgive() {
 }
 
 // update changes the run durably, if this attempt is still the live one.
-func (a *attempt) update(ctx context.Context, change ending) error {
+func (a *runner) update(ctx context.Context, change ending) error {
 	a.noticeDisk()
 	return persist(func() error {
 		return a.store.Write(ctx, func(tx *store.Tx) error {
@@ -168,7 +169,7 @@ func persist(write func() error) error {
 }
 
 // env is the environment of whatever the attempt starts.
-func (a *attempt) env() ([]string, error) {
+func (a *runner) env() ([]string, error) {
 	var secrets []string
 	if a.run.Secrets != "" {
 		var err error
@@ -179,7 +180,7 @@ func (a *attempt) env() ([]string, error) {
 	return slices.Concat(a.request.Env, secrets, []string{a.family().Marker}), nil
 }
 
-func (a *attempt) family() proc.Family {
+func (a *runner) family() proc.Family {
 	return proc.Family{
 		Marker: environ.RunMarker + "=" + a.home.RunDir(a.id.Run),
 		Spare:  environ.DaemonMarker + "=" + string(a.home),
@@ -187,13 +188,13 @@ func (a *attempt) family() proc.Family {
 	}
 }
 
-func (a *attempt) scratch() string { return a.home.AttemptDir(a.id.Run, a.id.Number) }
+func (a *runner) scratch() string { return a.home.AttemptDir(a.id.Run, a.id.Number) }
 
-func (a *attempt) note(format string, args ...any) {
+func (a *runner) note(format string, args ...any) {
 	a.events.Add(api.Event{Kind: api.NoteEvent, Text: fmt.Sprintf(format, args...)})
 }
 
-func (a *attempt) checkFolder() error {
+func (a *runner) checkFolder() error {
 	switch err := machine.CheckFolder(a.run.Dir); {
 	case errors.Is(err, machine.ErrKeptOut):
 		return fmt.Errorf("%w, then `eki retry %s`", err, a.run.ID)

@@ -44,7 +44,7 @@ var layers = [][]string{
 	{"app/cli", "app/menu", "app/mac"},
 	{"app/web", "app/connect", "app/term"},
 	{"backend/server", "backend/engine", "backend/scheduler", "backend/supervisor", "backend/worker", "backend/doctor"},
-	{"backend/tackle", "backend/intake", "backend/review", "backend/stack"},
+	{"backend/attempt", "backend/tackle", "backend/intake", "backend/review", "backend/stack"},
 	{"backend/taskflow", "backend/worktree", "backend/check", "backend/snapshot", "backend/pages", "backend/publish", "backend/submit", "backend/symbols", "backend/provider", "backend/serve"},
 	{"backend/sandbox"},
 	{"backend/route", "backend/gate", "backend/plan"},

@@ -1,4 +1,4 @@
-package worker
+package attempt
 
 import (
 	"cmp"
@@ -24,33 +24,33 @@ const (
 
 // reserve sets aside what the turn may spend, so that tasks running together cannot pass the batch's budget.
 // It returns an ending if the run has to wait.
-func (j *taskJob) reserve(ctx context.Context) (wait ending, err error) {
-	budget := j.setup.config.Budget
-	err = j.update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
-		spent, err := tx.Spending(ctx, j.job)
+func (a *attempt) reserve(ctx context.Context) (wait Ending, err error) {
+	budget := a.Config.Budget
+	err = a.Update(ctx, func(ctx context.Context, tx *store.Tx, _ *store.Run) error {
+		spent, err := tx.Spending(ctx, a.job)
 		taskLeft, batchLeft := budget.Task-spent.Task, budget.Batch-spent.Batch
-		share := max(leastShareUSD, batchLeft/float64(max(1, min(spent.Live, j.setup.config.Parallel))))
-		j.allowance = min(taskLeft, share, batchLeft-spent.Promised)
+		share := max(leastShareUSD, batchLeft/float64(max(1, min(spent.Live, a.Config.Parallel))))
+		a.allowance = min(taskLeft, share, batchLeft-spent.Promised)
 		switch {
 		case err != nil:
 			return err
 		case taskLeft <= 0:
-			return j.outOfMoney()
-		case batchLeft <= 0 && j.task.OneOff:
+			return a.outOfMoney()
+		case batchLeft <= 0 && a.task.OneOff:
 			return failed("", "it has spent its $%g (batch under [budget] allows more)", budget.Batch)
 		case batchLeft <= 0:
 			wait = park(api.Wait{Kind: api.BudgetHold, USD: budget.Batch}, 0)
-		case j.allowance <= 0:
+		case a.allowance <= 0:
 			wait = park(api.Wait{Kind: api.BudgetWait}, shareWait)
 		}
-		j.job.Ceiling, j.job.Work.V.Shared = spent.Job+max(0, j.allowance), j.allowance < taskLeft
-		return tx.SaveJob(ctx, j.job)
+		a.job.Ceiling, a.job.Work.V.Shared = spent.Job+max(0, a.allowance), a.allowance < taskLeft
+		return tx.SaveJob(ctx, a.job)
 	})
 	return wait, err
 }
 
 // park queues the run again for later, or with no delay for when the user releases it.
-func park(wait api.Wait, delay time.Duration) ending {
+func park(wait api.Wait, delay time.Duration) Ending {
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		run.Turn.V = nil
 		run.Requeue()
@@ -63,48 +63,48 @@ func park(wait api.Wait, delay time.Duration) ending {
 	}
 }
 
-func (j *taskJob) outOfMoney() error {
-	return failed("", "it has spent its $%g (task under [budget] allows more)", j.setup.config.Budget.Task)
+func (a *attempt) outOfMoney() error {
+	return failed("", "it has spent its $%g (task under [budget] allows more)", a.Config.Budget.Task)
 }
 
-func (j *taskJob) haveAgentWork(ctx context.Context) (ending, error) {
-	result, err := j.timedTurn(ctx)
-	if _, sealErr := j.tree.Open(context.WithoutCancel(ctx)); err != nil || sealErr != nil {
+func (a *attempt) haveAgentWork(ctx context.Context) (Ending, error) {
+	result, err := a.timedTurn(ctx)
+	if _, sealErr := a.tree.Open(context.WithoutCancel(ctx)); err != nil || sealErr != nil {
 		return nil, cmp.Or(err, sealErr)
 	}
 	switch result.End {
 	case agentkit.Done:
-		return j.finish(ctx, result.Answer)
+		return a.finish(ctx, result.Answer)
 	case agentkit.OverBudget:
-		if j.job.Work.V.Shared {
-			j.note("it has spent its share of the batch's budget")
+		if a.job.Work.V.Shared {
+			a.note("it has spent its share of the batch's budget")
 			return park(api.Wait{Kind: api.NextShareWait}, time.Millisecond), nil
 		}
-		return nil, j.outOfMoney()
+		return nil, a.outOfMoney()
 	case agentkit.Failed, agentkit.TooLong:
 		return nil, failed("", "%s", result.Reason).retried(true)
 	}
-	return j.conclude(result), nil
+	return a.Conclude(result), nil
 }
 
 // timedTurn counts the agent's time on the monotonic clock, which stops while the machine sleeps.
-func (j *taskJob) timedTurn(ctx context.Context) (agentkit.Result, error) {
-	if j.run.Turn.V != nil {
-		return *j.run.Turn.V, nil
+func (a *attempt) timedTurn(ctx context.Context) (agentkit.Result, error) {
+	if a.Run.Turn.V != nil {
+		return *a.Run.Turn.V, nil
 	}
-	limit := minutes(j.setup.config.Budget.Minutes)
+	limit := minutes(a.Config.Budget.Minutes)
 	outOfTime := failed("", "it ran out of its %s (minutes under [budget] allows more)", limit)
-	if j.job.Worked >= limit {
+	if a.job.Worked >= limit {
 		return agentkit.Result{}, outOfTime
 	}
-	req, err := j.agentRequest(ctx)
+	req, err := a.agentRequest(ctx)
 	if err != nil {
 		return agentkit.Result{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, limit-j.job.Worked)
+	limited, cancel := context.WithTimeout(ctx, limit-a.job.Worked)
 	defer cancel()
-	stop := j.countTime(min(30*time.Second, limit/20))
-	result, err := j.takeTurn(limited, agentSetup{j.setup.config, j.shell.Env()}, req)
+	stop := a.countTime(min(30*time.Second, limit/20))
+	result, err := a.TakeTurn(limited, a.shell.Env(), req)
 	if err := errors.Join(err, stop()); err != nil {
 		return result, err
 	}
@@ -115,11 +115,11 @@ func (j *taskJob) timedTurn(ctx context.Context) (agentkit.Result, error) {
 }
 
 // countTime stores the time worked at each interval, so that a crash forgets little of it.
-func (j *taskJob) countTime(interval time.Duration) (stop func() error) {
-	began, before := time.Now(), j.job.Worked
+func (a *attempt) countTime(interval time.Duration) (stop func() error) {
+	began, before := time.Now(), a.job.Worked
 	save := func() error {
-		j.job.Worked = before + time.Since(began)
-		return j.update(context.Background(), func(ctx context.Context, tx *store.Tx, _ *store.Run) error { return tx.SaveJob(ctx, j.job) })
+		a.job.Worked = before + time.Since(began)
+		return a.Update(context.Background(), func(ctx context.Context, tx *store.Tx, _ *store.Run) error { return tx.SaveJob(ctx, a.job) })
 	}
 	stopping := make(chan chan error)
 	go func() {
@@ -140,19 +140,19 @@ func (j *taskJob) countTime(interval time.Duration) (stop func() error) {
 	}
 }
 
-func (j *taskJob) agentRequest(ctx context.Context) (agentkit.Request, error) {
+func (a *attempt) agentRequest(ctx context.Context) (agentkit.Request, error) {
 	req := agentkit.Request{
-		System: assets.TaskSystem, Schema: assets.TaskSchema, Pictures: j.request.Pictures,
-		Dir: j.tree.Dir, Access: agentkit.WriteAccess, Web: j.run.Demand.V.Intent.Has(api.NeedsWeb),
-		Sandbox: cmp.Or(j.shell.Sandbox, &agentkit.Sandbox{}), Trust: j.setup.config.Trusts(j.task.Repo, j.setup.env), BudgetUSD: j.allowance, OnlyMCP: true,
+		System: assets.TaskSystem, Schema: assets.TaskSchema, Pictures: a.Request.Pictures,
+		Dir: a.tree.Dir, Access: agentkit.WriteAccess, Web: a.Run.Demand.V.Intent.Has(api.NeedsWeb),
+		Sandbox: cmp.Or(a.shell.Sandbox, &agentkit.Sandbox{}), Trust: a.Config.Trusts(a.task.Repo, a.Env), BudgetUSD: a.allowance, OnlyMCP: true,
 	}
-	brief, err := j.brief(ctx)
+	brief, err := a.brief(ctx)
 	req.Prompt = brief
-	if work := j.job.Work.V; work.Kind == task.AnswerWork && err == nil {
+	if work := a.job.Work.V; work.Kind == task.AnswerWork && err == nil {
 		req.Prompt = "The answer to your question:\n\n" + work.Comment + "\n\nGo on with the task."
 		req.History = []agentkit.Message{{FromUser: true, Text: brief}, {Text: work.Question}}
 		var asked store.Run
-		if asked, err = j.store.Run(ctx, work.Asked); asked.Provider == j.run.Provider {
+		if asked, err = a.Store.Run(ctx, work.Asked); asked.Provider == a.Run.Provider {
 			req.Session = agentkit.Session{ID: asked.Session, Counted: asked.Counted.V}
 		}
 	}
@@ -160,19 +160,19 @@ func (j *taskJob) agentRequest(ctx context.Context) (agentkit.Request, error) {
 }
 
 // brief is task.md, followed by everything else that a new session has to know.
-func (j *taskJob) brief(ctx context.Context) (string, error) {
-	text, readErr := os.ReadFile(j.file("task.md"))
-	background, planErr := j.store.PlanContext(ctx, j.task.Plan)
-	jobs, jobsErr := j.store.Jobs(ctx, j.task.ID)
-	work, brief := j.job.Work.V, strings.TrimSpace(string(text))
+func (a *attempt) brief(ctx context.Context) (string, error) {
+	text, readErr := os.ReadFile(a.file("task.md"))
+	background, planErr := a.Store.PlanContext(ctx, a.task.Plan)
+	jobs, jobsErr := a.Store.Jobs(ctx, a.task.ID)
+	work, brief := a.job.Work.V, strings.TrimSpace(string(text))
 	add := func(title, body string) {
 		if body = strings.TrimSpace(body); body != "" {
 			brief += "\n\n## " + title + "\n\n" + body
 		}
 	}
 	add("Background", background)
-	if j.task.Check == j.batch.Check {
-		add("The repository's check", j.task.Check)
+	if a.task.Check == a.batch.Check {
+		add("The repository's check", a.task.Check)
 	}
 	for _, earlier := range jobs {
 		if said := earlier.Work.V; said.Failed == 0 && said.Comment != work.Comment {
@@ -182,28 +182,28 @@ func (j *taskJob) brief(ctx context.Context) (string, error) {
 	switch work.Kind {
 	case task.ContinueWork:
 		add("Your earlier work has been sent back", fmt.Sprintf("It is in the worktree: see `git diff %.12s`. "+
-			"Your result replaces the earlier one, so let it describe all the work. Keep what is there, and do this:\n\n%s", j.task.Base, work.Comment))
+			"Your result replaces the earlier one, so let it describe all the work. Keep what is there, and do this:\n\n%s", a.task.Base, work.Comment))
 	case task.FreshWork:
 		add("The user said", work.Question+"\n"+work.Comment)
 	}
-	failure, err := j.lastFailure(ctx)
+	failure, err := a.lastFailure(ctx)
 	add("The last attempt failed", failure)
-	return prompt(store.Request{Text: brief, Files: j.request.Files}), errors.Join(readErr, planErr, jobsErr, err)
+	return a.Prompt(store.Request{Text: brief, Files: a.Request.Files}), errors.Join(readErr, planErr, jobsErr, err)
 }
 
 // lastFailure is the tail of the log of the run that this one retries.
-func (j *taskJob) lastFailure(ctx context.Context) (string, error) {
-	if j.job.Work.V.Failed == 0 {
+func (a *attempt) lastFailure(ctx context.Context) (string, error) {
+	if a.job.Work.V.Failed == 0 {
 		return "", nil
 	}
-	run, err := j.store.Run(ctx, j.job.Work.V.Failed)
+	run, err := a.Store.Run(ctx, a.job.Work.V.Failed)
 	if err != nil || run.State != api.Failed {
 		return "", err
 	}
-	job, jobErr := j.store.Job(ctx, run.Thread)
-	log, err := j.activity(ctx, []api.RunID{run.ID})
+	job, jobErr := a.Store.Job(ctx, run.Thread)
+	log, err := a.Activity(ctx, []api.RunID{run.ID})
 	reason := cmp.Or(job.Outcome.V.Reason.Text, run.Reason)
-	if !j.job.Work.V.Keeps() {
+	if !a.job.Work.V.Keeps() {
 		reason += ". None of its work is in this worktree"
 	}
 	return fmt.Sprintf("Why: %s.\n\n<log>\n%s\n%s\n</log>", reason, log, job.Outcome.V.Output), errors.Join(jobErr, err)
