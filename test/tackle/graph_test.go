@@ -198,11 +198,11 @@ func TestSecretVariablesReachReworksAndLaterChecks(t *testing.T) {
 	plain := r.Env
 	r.Env = append(slices.Clip(plain), "GOPROXY=https://me:planted@proxy.invalid")
 	withSecret, check := r.Env, "check: echo $GOPROXY | grep -q me:plante[d]\n\n"
-	r.Drain(r.WritePlan("p", check+rig.Does("touch first"), "after: 1\n"+check+rig.Does("touch second")))
+	r.Drain(r.WritePlan("p", check+rig.Does("touch first; echo $GOPROXY | grep -c me:plante[d] >>seen"), "after: 1\n"+check+rig.Does("touch second")))
 	r.Env = plain // another terminal
-	r.Must("rework", "p-01", "More.\n"+rig.Does("echo $GOPROXY | grep -c me:plante[d] >seen"))
+	r.Must("rework", "p-01", "Once more.")
 	r.Must("wait")
-	equal(t, r.Sh("git show eki/p-01:seen"), "1")
+	equal(t, r.Sh("git show eki/p-01:seen"), "1\n1")
 
 	r.Must("engine", "stop")
 	r.Env = withSecret
