@@ -21,6 +21,9 @@ func ParseRunID(text string) (RunID, error) {
 	return RunID(n), nil
 }
 
+// NoRun is the error for an id that no run has.
+func NoRun(id RunID) error { return NotFound("there is no run %s; `eki runs` lists them", id) }
+
 func (id RunID) String() string { return strconv.FormatInt(int64(id), 10) }
 
 // MarshalText implements encoding.TextMarshaler.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -111,7 +112,7 @@ func (s *Scheduler) follow(ctx context.Context, p *pass, run store.Run, choice p
 		case choice.Refusal != "":
 			stored.End(api.Failed, choice.Refusal)
 		case movesOn:
-			return tx.HandOff(ctx, stored, choice.Route)
+			return HandOff(ctx, tx, stored, choice.Route)
 		default: // it turns out to need its checkout, which is not free
 			stored.Unpark()
 			stored.Writes = run.Writes
@@ -122,6 +123,25 @@ func (s *Scheduler) follow(ctx context.Context, p *pass, run store.Run, choice p
 		proc.KillPoint("handed-off")
 	}
 	return err
+}
+
+// HandOff ends a queued run, and queues a new one with the same request in its place.
+func HandOff(ctx context.Context, tx *store.Tx, from *store.Run, to api.Route) error {
+	request, err := tx.Request(ctx, from.ID)
+	if err != nil {
+		return err
+	}
+	request.Earlier = append(request.Earlier, from.ID)
+	next := from.Successor()
+	next.Provider, next.Why, next.Place = to.Provider, to.Why, from.Place
+	next.Checkpoint, next.Demand.V.Avoid = from.Checkpoint, nil
+	next.Secrets, from.Secrets = from.Secrets, ""
+	if err := tx.Enqueue(ctx, &next, request); err != nil {
+		return err
+	}
+	from.Next = next.ID
+	from.End(api.HandedOff, fmt.Sprintf("%s took over as run %s", to.Provider, next.ID))
+	return nil
 }
 
 func (s *Scheduler) startRouted(ctx context.Context, p *pass, run store.Run, choice provider.Choice) error {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -20,9 +19,6 @@ const (
 	NowLane        Lane = "now"        // a slot
 	BackgroundLane Lane = "background" // a slot, and room on the machine
 )
-
-// MaxStrikes is how many interruptions in a row fail a run.
-const MaxStrikes = 3
 
 // held is the NotBefore of a run that only the user can release.
 const held = math.MaxInt64
@@ -163,37 +159,5 @@ func (r *Run) Hurried() bool { return r.Background && r.Lane != BackgroundLane }
 // Held reports whether the run waits for the user.
 func (r *Run) Held() bool { return r.NotBefore == held }
 
-// Advise adds to a cause what to do about the run, whose id fills the %s. A task has ways out of its own.
-func (r *Run) Advise(cause, advice string) string {
-	if r.Type == api.TaskRun {
-		return cause
-	}
-	return cause + "; " + fmt.Sprintf(advice, r.ID)
-}
-
 // OnlyChecks reports whether the run is a task's check, which needs no provider.
 func (r *Run) OnlyChecks() bool { return r.Type == api.TaskRun && r.Demand.V.Intent.Kind == "" }
-
-// Interrupt records that the attempt was cut off, and decides what follows.
-func (r *Run) Interrupt(cause string) {
-	if r.Cancelling {
-		r.End(api.Cancelled, "")
-		return
-	}
-	r.Interruptions++
-	r.Strikes++
-	limit := MaxStrikes
-	if r.Turn.V != nil {
-		limit *= 2 // the work is paid for, and only has to be taken
-	}
-	switch {
-	case r.Type == api.CommandRun && !r.Rerun:
-		r.End(api.Interrupted, fmt.Sprintf("%s, and the command may not be safe to repeat; `eki retry %s` runs it again", cause, r.ID))
-	case r.Strikes >= limit:
-		r.End(api.Failed, r.Advise(fmt.Sprintf("interrupted %d times in a row (%s)", r.Strikes, cause), "`eki retry %s` goes on from there"))
-	default:
-		r.Log(api.StateEvent, string(api.Interrupted))
-		r.Log(api.NoteEvent, "interrupted: "+cause)
-		r.Requeue()
-	}
-}

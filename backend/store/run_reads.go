@@ -15,7 +15,7 @@ import (
 func (r Reader) Run(ctx context.Context, id api.RunID) (Run, error) {
 	run, err := get[Run](ctx, r, `SELECT * FROM runs WHERE id = ?`, id)
 	if errors.Is(err, sql.ErrNoRows) {
-		return run, api.NotFound("there is no run %s; `eki runs` lists them", id)
+		return run, api.NoRun(id)
 	}
 	return run, err
 }

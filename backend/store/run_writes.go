@@ -131,25 +131,6 @@ func (tx *Tx) UpdateAttempt(ctx context.Context, attempt Attempt, change func(*R
 	})
 }
 
-// HandOff ends a queued run, and queues a new one with the same request in its place.
-func (tx *Tx) HandOff(ctx context.Context, from *Run, route api.Route) error {
-	request, err := tx.Request(ctx, from.ID)
-	if err != nil {
-		return err
-	}
-	request.Earlier = append(request.Earlier, from.ID)
-	next := from.Successor()
-	next.Provider, next.Why, next.Place = route.Provider, route.Why, from.Place
-	next.Checkpoint, next.Demand.V.Avoid = from.Checkpoint, nil
-	next.Secrets, from.Secrets = from.Secrets, ""
-	if err := tx.Enqueue(ctx, &next, request); err != nil {
-		return err
-	}
-	from.Next = next.ID
-	from.End(api.HandedOff, fmt.Sprintf("%s took over as run %s", route.Provider, next.ID))
-	return nil
-}
-
 // Successor is a new run of the same request, in the same thread.
 func (r *Run) Successor() Run {
 	return Run{

@@ -23,7 +23,7 @@ func TestOnlyTheLiveAttemptWritesAndDoneIsFinal(t *testing.T) {
 	s, ctx := emptyStore(t), t.Context()
 	steps := map[string]func(*Run){
 		"claim": (*Run).Claim, "requeue": (*Run).Requeue,
-		"interrupt": func(r *Run) { r.Interrupt("a test") },
+		"interrupt": func(r *Run) { r.End(api.Interrupted, "") },
 		"finish":    func(r *Run) { r.End(api.Done, "") },
 		"fail":      func(r *Run) { r.End(api.Failed, "") },
 	}

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"eki/backend/api"
+	"eki/backend/scheduler"
 	"eki/backend/store"
 )
 
@@ -53,12 +54,18 @@ func (g graph) play(task api.Task, event string, step int) {
 		g.work(task.ID, "it hung")
 	case event == "crash":
 		g.run(task.ID, (*store.Run).Claim)
-		g.run(task.ID, func(run *store.Run) { run.Interrupt("killed") })
+		g.run(task.ID, func(run *store.Run) {
+			if run.Attempt < 3 {
+				run.Requeue()
+			} else {
+				run.End(api.Failed, "interrupted 3 times in a row")
+			}
+		})
 	case event == "cancel":
 		g.run(task.ID, func(run *store.Run) { run.End(api.Cancelled, "") })
 	default:
 		g.write(func(ctx context.Context, tx *Tx) error {
-			_, err := tx.Update(ctx, task.Run, func(run *store.Run) error { return tx.HandOff(ctx, run, api.Route{Provider: "other"}) })
+			_, err := tx.Update(ctx, task.Run, func(run *store.Run) error { return scheduler.HandOff(ctx, tx.Tx, run, api.Route{Provider: "other"}) })
 			return err
 		})
 	}

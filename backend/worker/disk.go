@@ -33,7 +33,7 @@ func (a *runner) withDisk(ctx context.Context, job func(context.Context) ending)
 		if *run = before; run.Turn.V != nil && run.Turn.V.End != agentkit.Done {
 			run.Turn.V = nil
 		}
-		run.Interrupt("the disk was full")
+		interrupt(run, "the disk was full")
 		return nil
 	}
 }

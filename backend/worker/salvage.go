@@ -37,7 +37,7 @@ func (a *runner) endForWorker(ctx context.Context) error {
 		return err
 	case err != nil:
 		// Neither resumed, beside what may be left, nor running for ever.
-		return a.update(ctx, failure(errors.New(a.run.Advise("its worker died, and clearing up failed: "+err.Error(), "once that is fixed, `eki retry %s`"))))
+		return a.update(ctx, failure(errors.New(advise(&a.run, "its worker died, and clearing up failed: "+err.Error(), "once that is fixed, `eki retry %s`"))))
 	case a.journal.Exit != nil:
 		return a.update(ctx, exit(*a.journal.Exit, ""))
 	}

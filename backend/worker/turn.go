@@ -125,7 +125,7 @@ func (a *runner) conclude(result agentkit.Result) ending {
 				run.Log(api.NoteEvent, "cut off by sleep")
 				run.Requeue()
 			} else {
-				run.Interrupt(cmp.Or(result.Reason, run.Provider+" stopped without a result"))
+				interrupt(run, cmp.Or(result.Reason, run.Provider+" stopped without a result"))
 			}
 		default:
 			run.Answer, run.ExitCode = result.Answer, new(1)

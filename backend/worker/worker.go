@@ -58,7 +58,7 @@ func failure(err error) ending {
 
 func interruption(cause string) ending {
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
-		run.Interrupt(cause)
+		interrupt(run, cause)
 		return nil
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"eki/backend/api"
-	"eki/backend/store"
+	"eki/backend/worker"
 	"eki/test/rig"
 )
 
@@ -128,7 +128,7 @@ func (s *storm) checkWork() {
 			s.count("followers that missed nothing")
 		}
 		run := s.Show(j.id)
-		if run.State == api.Failed && run.Interruptions >= store.MaxStrikes && strings.Contains(run.Reason, "eki retry "+j.id) {
+		if run.State == api.Failed && run.Interruptions >= worker.MaxStrikes && strings.Contains(run.Reason, "eki retry "+j.id) {
 			s.Eki("wait", s.Must("retry", j.id))
 			s.count("retries after three interruptions")
 			run = s.Show(j.id)
