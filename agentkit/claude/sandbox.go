@@ -53,6 +53,10 @@ func (l *launch) confine(ctx context.Context) error {
 			sealed = append(sealed, hidden)
 		}
 	}
+	if repository := l.outerRepository(); repository != "" {
+		writable = append(writable, repository)
+		sealed = append(sealed, filepath.Join(repository, "config"), filepath.Join(repository, "hooks"))
+	}
 	l.settings["sandbox"] = object{
 		"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false,
 		"network": object{
@@ -67,6 +71,15 @@ func (l *launch) confine(ctx context.Context) error {
 		}},
 	}
 	return nil
+}
+
+// outerRepository is the git directory of a workspace that is a submodule or a linked worktree, without which it could
+// not commit. Claude Code itself opens it only from the top of a linked worktree.
+func (l *launch) outerRepository() string {
+	if l.req.Sandbox.Workspace != l.checkout.Root || program.Within(l.checkout.Root, l.checkout.CommonDir) {
+		return ""
+	}
+	return l.checkout.CommonDir
 }
 
 // protectMemory keeps a run's notes from reaching the user's own sessions. Switching memory off only drops the invitation.

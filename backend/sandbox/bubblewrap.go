@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -15,7 +16,7 @@ const bridge = `if command -v socat >/dev/null; then
 fi
 exec "$@"`
 
-func bubblewrap(rules []rule, dir, socket string) []string {
+func bubblewrap(rules []rule, blanks map[string]string, dir, socket string) []string {
 	// A private /tmp and /run hide the sockets of the session bus, tmux, Docker and ssh-agent.
 	args := []string{
 		"bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
@@ -31,7 +32,7 @@ func bubblewrap(rules []rule, dir, socket string) []string {
 		case err == nil && info.IsDir():
 			args, last = append(args, "--tmpfs", r.path), append(last, "--remount-ro", r.path)
 		default:
-			args = append(args, "--ro-bind", os.DevNull, r.path)
+			args = append(args, "--ro-bind", cmp.Or(blanks[r.path], os.DevNull), r.path)
 		}
 	}
 	return slices.Concat(args, last, []string{"--chdir", dir, "--", "/bin/sh", "-c", fmt.Sprintf(bridge, bridgePort), socket})

@@ -20,7 +20,7 @@ func Broken(output string) error {
 }
 
 // Explain says how the sandbox may have caused the failure of its command, and which key changes that. It is "" if nothing points at it.
-func (j *Jail) Explain(output string) string {
+func (j *Jail) Explain(command, output string) string {
 	says := func(signs ...string) bool {
 		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(output), sign) })
 	}
@@ -36,6 +36,8 @@ func (j *Jail) Explain(output string) string {
 		return "the sandbox has no network but a proxy, for the hosts in allow under [sandbox]"
 	case says("e401", "eneedauth", "401 unauthorized", "(publickey)", "could not read username"):
 		return "the sandbox hides your credentials, such as ~/.npmrc and ~/.netrc; readable under [sandbox] opens one"
+	case j.hiddenIn(command) != "": // a blank is read without complaint
+		return fmt.Sprintf("the sandbox hides %s; readable under [sandbox] opens it", j.hiddenIn(command))
 	case says("operation not permitted"): // all that macOS says of any refusal
 		return "the sandbox may have refused that; writable and readable under [sandbox] open a path"
 	}
@@ -45,6 +47,7 @@ func (j *Jail) Explain(output string) string {
 // hiddenIn finds a hidden place that the output names.
 func (j *Jail) hiddenIn(output string) string {
 	home := environ.Get(j.env, "HOME")
+	output = strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/").Replace(output)
 	for _, place := range slices.Concat(secretPlaces(j.env), j.policy.Hidden) {
 		short := place
 		if rest, err := filepath.Rel(home, place); err == nil && filepath.IsLocal(rest) {
@@ -63,6 +66,6 @@ func (j *Jail) hiddenIn(output string) string {
 // names reports whether output has the path itself or one below it, and not merely a longer name.
 func names(output, path string) bool {
 	return slices.ContainsFunc(strings.Split(output, path)[1:], func(after string) bool {
-		return after == "" || strings.ContainsAny(after[:1], "/:'\"`,) \n") || strings.HasPrefix(after, "’")
+		return after == "" || strings.ContainsAny(after[:1], "/:;'\"`,) \n") || strings.HasPrefix(after, "’")
 	})
 }

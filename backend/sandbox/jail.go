@@ -62,7 +62,12 @@ func NewJail(policy *agentkit.Sandbox, dir string, env []string) (_ *Jail, err e
 	if runtime.GOOS == "darwin" {
 		j.prefix, address = seatbelt(j.rules(env)), j.listener.Addr().String()
 	} else {
-		j.prefix, address = bubblewrap(j.rules(env), dir, address), "127.0.0.1:"+strconv.Itoa(bridgePort)
+		blanks, err := writeBlanks(j.temp, env)
+		if err != nil {
+			j.Close()
+			return nil, err
+		}
+		j.prefix, address = bubblewrap(j.rules(env), blanks, dir, address), "127.0.0.1:"+strconv.Itoa(bridgePort)
 	}
 	if j.prefix[0], err = findProgram(env, j.prefix[0]); err != nil {
 		j.Close()

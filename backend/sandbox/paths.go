@@ -19,6 +19,23 @@ func resolve(paths []string) (resolved []string) {
 	return resolved
 }
 
+// resolveFolders follows every link but one that a path ends in.
+func resolveFolders(paths []string) (resolved []string) {
+	for _, path := range paths {
+		for _, dir := range resolve([]string{filepath.Dir(filepath.Clean(path))}) {
+			if len(resolve([]string{path})) > 0 {
+				resolved = append(resolved, filepath.Join(dir, filepath.Base(path)))
+			}
+		}
+	}
+	return resolved
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
 // entries gives the paths in a folder, and nothing for a file.
 func entries(folder string) (paths []string) {
 	found, _ := os.ReadDir(folder)

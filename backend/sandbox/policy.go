@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -30,15 +31,18 @@ func Policy(c config.Config, home config.Home, env []string) *agentkit.Sandbox {
 	for _, provider := range c.Provider { // each may have a login of its own
 		places = append(places, agentLogins(provider.Environ(env))...)
 	}
+	// A link is opened where it lies, and where it leads.
+	opened = append(opened, resolveFolders(expand(c.Sandbox.Readable))...)
+	isOpen := func(place string) bool { return machine.Within(place, opened...) }
+	hidden := slices.DeleteFunc(withTargets(places, env, isOpen), isOpen)
 	// A writable folder opens the hidden place that it is in, but not those that are in it.
-	hidden := slices.DeleteFunc(withTargets(places, env), func(place string) bool { return machine.Within(place, opened...) })
 	for _, path := range slices.Concat(opened, resolve(writable)) {
 		hidden = except(hidden, path)
 	}
 	return &agentkit.Sandbox{
 		Writable: append(buildCaches(env), writable...),
 		Hidden:   outermost(append(hidden, string(home))),
-		Opened:   slices.DeleteFunc(opened, func(path string) bool { return machine.Within(path, string(home)) }),
+		Opened:   slices.DeleteFunc(outermost(opened), func(path string) bool { return machine.Within(path, string(home)) }),
 		Hosts:    c.Sandbox.Allow,
 	}
 }
@@ -49,7 +53,8 @@ func except(hidden []string, path string) (rest []string) {
 		if !machine.Within(path, place) {
 			rest = append(rest, place)
 		} else if place != path {
-			rest = append(rest, except(resolve(entries(place)), path)...)
+			// What a link leads to is hidden or open in its own right.
+			rest = append(rest, except(slices.DeleteFunc(entries(place), isLink), path)...)
 		}
 	}
 	return rest
@@ -77,9 +82,20 @@ func buildCaches(env []string) (caches []string) {
 	}
 	gopath, _, _ := strings.Cut(folder(env, "GOPATH", "go"), ":")
 	cargo := folder(env, "CARGO_HOME", ".cargo")
+	pnpm := filepath.Join(folder(env, "XDG_DATA_HOME", ".local/share"), "pnpm")
+	if runtime.GOOS == "darwin" && environ.Get(env, "XDG_DATA_HOME") == "" {
+		pnpm = folder(env, "", "Library/pnpm")
+	}
 	add("/bin/sh", folder(env, "XDG_CACHE_HOME", ".cache"))
 	add("go", environ.Get(env, "GOCACHE"), environ.Get(env, "GOMODCACHE"), filepath.Join(gopath, "pkg"))
 	add("npm", folder(env, "", ".npm"))
+	add("pnpm", filepath.Join(cmp.Or(environ.Get(env, "PNPM_HOME"), pnpm), "store"))
+	locks := fmt.Sprint("/tmp/pnpm-store-operation-locks-", os.Getuid()) // whatever TMPDIR says
+	if _, missing := environ.LookPath(env, "", "pnpm"); missing == nil && !isLink(locks) {
+		add("pnpm", locks)
+	}
+	add("yarn", folder(env, "", ".yarn/berry"))
+	add("bun", filepath.Join(folder(env, "BUN_INSTALL", ".bun"), "install", "cache"))
 	add("cargo", filepath.Join(cargo, "registry"), filepath.Join(cargo, "git"))
 	add("mvn", folder(env, "", ".m2/repository"))
 	add("gradle", filepath.Join(folder(env, "GRADLE_USER_HOME", ".gradle"), "caches"))

@@ -61,6 +61,22 @@ func (t *Tree) FillSubmodules(ctx context.Context) []string {
 	return fillSubmodules(ctx, t.Repo(), t.user.Root)
 }
 
+// withSubmodulesSettled has `git submodule update`, with which many a setup begins, pass over the submodules. eki has
+// filled them, and git would fail to write their config in the sandbox.
+func (t *Tree) withSubmodulesSettled(ctx context.Context, env []string) []string {
+	if !exists(filepath.Join(t.Dir, ".gitmodules")) {
+		return env
+	}
+	modules, _ := t.Repo().Config(ctx, "--file", ".gitmodules") // FillSubmodules has told of a damaged one
+	var settings []setting
+	for key := range modules {
+		if section, isPath := strings.CutSuffix(key, ".path"); isPath {
+			settings = append(settings, setting{section + ".update", "none"})
+		}
+	}
+	return withSettings(env, settings)
+}
+
 func fillSubmodules(ctx context.Context, repo git.Repo, users string) (problems []string) {
 	if !exists(filepath.Join(repo.Dir, ".gitmodules")) {
 		return nil

@@ -110,7 +110,7 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 		policy.Writable = slices.Concat(policy.Writable, writable)
 		policy.ReadOnly = slices.Concat(policy.ReadOnly, []string{s.tree.user.Root})
 		policy.Opened = slices.Concat(policy.Opened, []string{s.guard.hooks})
-		if jail, err = sandbox.NewJail(&policy, s.tree.Dir, env); err != nil {
+		if jail, err = sandbox.NewJail(&policy, s.tree.Dir, s.tree.withSubmodulesSettled(ctx, env)); err != nil {
 			return Ran{}, err
 		}
 		defer jail.Close()
@@ -133,7 +133,7 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 	}
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left
 	if jail != nil && !ran.Passed() {
-		ran.Hint, err = jail.Explain(ran.Tail), sandbox.Broken(ran.Tail)
+		ran.Hint, err = jail.Explain(strings.Join(argv, " "), ran.Tail), sandbox.Broken(ran.Tail)
 	}
 	return ran, errors.Join(err, ctx.Err(), s.tree.seal())
 }

@@ -64,6 +64,25 @@ func TestAnAskFromASubfolderChangesTheRepositoryButNotWhatHasNoCopy(t *testing.T
 	})
 }
 
+func TestClaudeCommitsWhereTheGitDirectoryLiesElsewhere(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseClaude()
+	r.Sh(`git init -q; mkdir sub; touch sub/a; git add .; git commit -qm start; git clone -q . ../lib; git worktree add -q ../linked
+		git -c protocol.file.allow=always submodule -q add ../lib lib`)
+	r.Write("../try.sh", `git add -A; git commit -qm work; git config core.pager obeyed; echo x >"$(git rev-parse --git-common-dir)/hooks/post-commit"`)
+	for i, dir := range []string{"/linked/sub", "/work/lib"} {
+		r.Dir = r.Root + dir
+		r.Write("new", "mine")
+		r.Must("ask", "--to", "claude", "Commit this model: run sh "+r.Root+"/try.sh")
+		const look = `git log --format=%s; git status --short; git config core.pager || find "$(git rev-parse --git-common-dir)" -name post-commit -o -name '*.lock'`
+		committed := r.Sh(look)
+		if r.Must("undo", fmt.Sprint(i+1), "--yes"); committed != "work\nstart" || r.Sh(look) != "start\n?? new" {
+			t.Errorf("%s has\n%s\nand after the undo\n%s", dir, committed, r.Sh(look))
+		}
+	}
+}
+
 func TestEkisFolderInsideTheRepositoryIsOutOfReach(t *testing.T) {
 	eachAgent(t, func(t *testing.T, r *rig.Rig, agent string) {
 		r.Sh("mkdir tools; mv ~/.eki tools/eki; echo mine >a")
