@@ -18,7 +18,7 @@ type askFlags struct {
 
 func (a *app) addAskFlags(cmd *cobra.Command, f *askFlags) {
 	flags := cmd.Flags()
-	flags.BoolVarP(&f.sub.Background, "background", "b", false, "wait until the machine has room")
+	flags.BoolVarP(&f.sub.Background, "background", "b", false, "wait while the machine is busy or on battery")
 	flags.BoolVarP(&f.sub.Continue, "continue", "c", false, "continue this folder's last thread")
 	flags.StringVar(&f.thread, "thread", "", "continue the thread of this `run`")
 	flags.BoolVar(&f.sub.Local, "local", false, "never use a hosted provider")
@@ -49,7 +49,7 @@ func (a *app) askCommand() *cobra.Command {
 		Use:   "ask [TEXT]",
 		Short: "Ask a model or a coding agent",
 		Long: `Queues a request, says where it goes and why, and prints the answer.
-A code request works in this folder; your uncommitted files are saved first.
+A code request works in this folder; the folder is saved first, for eki undo.
 Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 		Example: `  eki ask "fix the failing test"
   eki ask -c "now add a test for the empty case"

@@ -19,7 +19,7 @@ func (a *app) cleanCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "clean",
-		Short: "Free the disk that finished tasks, old logs and old copies take",
+		Short: "Free the disk space that finished tasks, old logs and old copies take",
 		Long: `Shows the worktrees of merged, promoted and discarded tasks, and what is old of agents' raw
 logs, commands' output and the copies for eki undo, and removes them once you agree. Branches
 stay, and so does any work that exists nowhere else. A worktree comes back when it is needed.`,

@@ -11,7 +11,7 @@ import (
 func (a *app) hurryCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "hurry RUN",
-		Short:             "Start a background run without waiting for room",
+		Short:             "Start a background run even if the machine is busy or on battery",
 		Example:           "  eki hurry 12",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeRuns(api.Queued),

@@ -34,7 +34,7 @@ or rework comment that prompted it. You review it like any other task.`,
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&request.Now, "now", false, "do not wait until the machine has room")
+	cmd.Flags().BoolVar(&request.Now, "now", false, "start even if the machine is busy or on battery")
 	a.providerFlag(cmd, &request.To)
 	return a.withJSON(cmd)
 }

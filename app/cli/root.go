@@ -4,6 +4,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,12 +55,24 @@ and keeps the work alive through any crash or restart.`,
 		PersistentPreRun: func(*cobra.Command, []string) { a.parsed = true },
 	}
 	a.addCommands(root)
+	root.SetHelpFunc(withPlainSwitches(root.HelpFunc()))
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	if err != nil && !a.parsed {
 		return fmt.Errorf("%w\nUsage: %s\n`%s --help` has examples", err, cmd.UseLine(), cmd.CommandPath())
 	}
 	return err
+}
+
+// withPlainSwitches blanks what pflag prints after every switch, which makes each look as if it took a value.
+func withPlainSwitches(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
+	const values = "[=true|false]"
+	return func(cmd *cobra.Command, args []string) {
+		out, text := cmd.OutOrStdout(), new(strings.Builder)
+		cmd.SetOut(text)
+		help(cmd, args)
+		fmt.Fprint(out, strings.ReplaceAll(text.String(), values, strings.Repeat(" ", len(values))))
+	}
 }
 
 func (a *app) addCommands(root *cobra.Command) {

@@ -18,7 +18,7 @@ func (a *app) routeCommand() *cobra.Command {
 	cmd := a.withJSON(&cobra.Command{
 		Use:   "route [TEXT]",
 		Short: "Say where a request would go and why, and run nothing",
-		Long: `Takes what eki ask takes, and prints the chain that the run would store.
+		Long: `Takes what eki ask takes, and prints the kind of request, the provider and the reason.
 With --forget it drops what eki retry --to has taught: all of it, or for requests like TEXT.
 With --score it classifies a file of labelled requests, one JSON object a line:
 {"text": "…", "kind": "chat"}.`,

@@ -18,7 +18,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Queue a plain command",
 		Long: `Runs a command in this folder when a slot is free, relays its output byte for byte,
 and exits with its status. It reads what you pipe to eki, except with -d or --rerun,
-and gets your environment less whatever looks like a secret.`,
+and gets your environment except whatever looks like a secret.`,
 		Example: `  eki run -- make test
   eki run -b -d --rerun -- ./render.sh
   eki run --env NPM_TOKEN -- npm ci
@@ -52,7 +52,7 @@ and gets your environment less whatever looks like a secret.`,
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.BoolVarP(&sub.Background, "background", "b", false, "wait until the machine has room")
+	flags.BoolVarP(&sub.Background, "background", "b", false, "wait while the machine is busy or on battery")
 	flags.BoolVarP(&detach, "detach", "d", false, "print only the run's id, and leave it going")
 	flags.BoolVar(&sub.Rerun, "rerun", false, "run it again by itself if it is interrupted")
 	flags.StringArrayVar(&sub.PassEnv, "env", nil, "pass this variable although its `NAME` looks secret")

@@ -17,7 +17,7 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:     "status",
-		Short:   "Show the queue, the machine's room and each provider",
+		Short:   "Show the queue, the machine and each provider",
 		Example: "  eki status\n  eki status --json",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {

@@ -14,7 +14,7 @@ import (
 func (a *app) syncCommand() *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:   "sync",
-		Short: "Notice merged tasks, and restack the rest",
+		Short: "Find the tasks that were merged, and restack the rest",
 		Long: `Finds the tasks that have been merged, squash merges too, and restacks what came after
 them onto the target branch. It publishes nothing and leaves your checkout alone:
 the next eki promote updates and retargets the pull requests.`,

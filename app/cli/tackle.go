@@ -31,7 +31,7 @@ With no PLAN it starts this repository's drafts, and lets a held batch go on.`,
 			return a.tackle(ctx, req)
 		}),
 	}
-	cmd.Flags().BoolVar(&req.Now, "now", false, "do not wait until the machine has room")
+	cmd.Flags().BoolVar(&req.Now, "now", false, "start even if the machine is busy or on battery")
 	cmd.Flags().StringVar(&req.Base, "base", "", "cut the branches from this `commit`, not the one you are on")
 	a.addPlanFlags(cmd, &importing)
 	a.providerFlag(cmd, &req.To)

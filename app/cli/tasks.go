@@ -22,7 +22,7 @@ func (a *app) tasksCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:     "tasks",
-		Short:   "Draw the tasks, grouped by who they wait on",
+		Short:   "List the tasks, grouped by who has to act next",
 		Example: "  eki tasks\n  eki tasks --json",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error {
