@@ -196,15 +196,15 @@ func TestProvidersAreProbedWhenTheMenuIsOpenedAndNotWhenItIsRedrawn(t *testing.T
 	})
 }
 
-func TestAFileOpensAsAReviewPageWithNoEngine(t *testing.T) {
+func TestAFileOpensAsAReviewPage(t *testing.T) {
 	d := newDesktop(t)
 	d.Write("my change.patch", "--- a/x.go\n+++ b/x.go\n@@ -1 +1 @@\n-old\n+<script>alert</script>\n")
 	d.Sh(`eki-menu "my change.patch"`)
 	if page := d.Read(d.opened()); !strings.Contains(page, "x.go") || strings.Contains(page, "<script>alert") {
 		t.Errorf("the page:\n%.500s", page)
 	}
-	if _, err := connect.Dial(d.EkiHome); err == nil {
-		t.Error("opening a file started an engine")
+	if runs := d.Must("runs", "--json"); runs != "[]" {
+		t.Errorf("opening a file queued %s", runs)
 	}
 	if result := d.Launch(d.Command("eki-menu", "gone.diff")).Finish(); result.Code != 1 || !strings.Contains(result.Stderr, "gone.diff") {
 		t.Errorf("a missing file: %+v", result)
