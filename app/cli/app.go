@@ -22,9 +22,10 @@ type app struct {
 	out, err *term.Stream
 	home     config.Home
 	client   *api.Client
-	json     bool // --json
-	yes      bool // --yes
-	parsed   bool // an error from now on is not one of usage
+	repo     string // that the caller is in; set for the commands on tasks
+	json     bool   // --json
+	yes      bool   // --yes
+	parsed   bool   // an error from now on is not one of usage
 }
 
 func newApp() *app { return &app{out: term.Open(os.Stdout), err: term.Open(os.Stderr)} }

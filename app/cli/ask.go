@@ -62,6 +62,9 @@ Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 				return err
 			}
 			run, err := a.submit(ctx, sub, detach)
+			if err == nil && a.json && !detach {
+				err = a.showRun(ctx, run.ID)
+			}
 			if err != nil || detach {
 				return err
 			}
@@ -76,5 +79,5 @@ Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 			flags.sub.Branch = &branch
 		}
 	}
-	return cmd
+	return a.withJSON(cmd)
 }

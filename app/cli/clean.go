@@ -20,9 +20,9 @@ func (a *app) cleanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clean",
 		Short: "Free the disk space that finished tasks, old logs and old copies take",
-		Long: `Shows the worktrees of merged, promoted and discarded tasks, and what is old of agents' raw
-logs, commands' output and the copies for eki undo, and removes them once you agree. Branches
-stay, and so does any work that exists nowhere else. A worktree comes back when it is needed.`,
+		Long: `Shows the worktrees of merged, promoted and discarded tasks, the branches of merged ones, and
+what is old of agents' raw logs, commands' output and the copies for eki undo. It removes them
+once you agree. Work that exists nowhere else stays, and a worktree comes back when it is needed.`,
 		Example: "  eki clean\n  eki clean --all --days 0",
 		Args:    cobra.NoArgs,
 		RunE:    a.action(func(ctx context.Context, _ []string) error { return a.clean(ctx, how, dryRun) }),

@@ -26,8 +26,8 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review [TASK]",
 		Short: "Look at the next finished task, and accept, fix or send it back",
-		Long: `Opens the next finished task, parents first: its summary, the agent's bets, the check,
-the cost and its own diff. On a terminal one key decides, and the next task follows.
+		Long: `Opens this repository's next finished task, parents first: its summary, the agent's bets,
+the check, the cost and its own diff. On a terminal one key decides, and the next task follows.
 
 Opening a task commits edits left in its worktree as your fix, restacks it if its parent
 has changed, and runs its check again.`,
@@ -97,6 +97,7 @@ func hasChanged(c api.Candidate) bool {
 
 // first opens the wanted tasks in turn, until the user has something to decide. An ancestor that has changed goes before.
 func (r *reviewer) first(ctx context.Context, which api.Survey, wanted func(api.Candidate) bool) (string, error) {
+	which.Repo = r.repo
 	all, err := r.client.Candidates(ctx, which)
 	for _, c := range all {
 		id := c.Task.ID
@@ -190,9 +191,14 @@ func (r *reviewer) printNothingLeft(ctx context.Context) error {
 		return r.printJSON(nil)
 	}
 	recent, err := r.client.RecentTasks(ctx, 0)
+	var elsewhere []api.Task
 	var accepted, working, other int
 	for _, t := range recent.Tasks {
 		switch {
+		case r.repo != "" && t.Repo != r.repo:
+			if needsLook(t) {
+				elsewhere = append(elsewhere, t)
+			}
 		case t.State == api.TaskAccepted:
 			accepted++
 		case t.WaitingOn == api.OnAI:
@@ -205,7 +211,8 @@ func (r *reviewer) printNothingLeft(ctx context.Context) error {
 	for _, hint := range []struct {
 		n    int
 		text string
-	}{{accepted, " accepted: `eki promote`"}, {working, " with the AI: `eki wait`"}, {other, " still waiting on you: `eki tasks`"}} {
+	}{{accepted, " accepted: `eki promote`"}, {working, " with the AI: `eki wait`"}, {other, " still waiting on you: `eki tasks`"},
+		{len(elsewhere), " to review in " + strings.Join(r.repositoriesOf(elsewhere), ", ")}} {
 		if hint.n > 0 {
 			lines = append(lines, count(hint.n, "task")+hint.text)
 		}

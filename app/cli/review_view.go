@@ -52,14 +52,17 @@ func (a *app) printLines(lines []string) {
 func (a *app) reviewLines(review api.Review) []string {
 	t, s := review.Task, &sheet{out: a.out}
 	s.add("%s  %s", term.Cyan.Of(t.ID), term.Bold.Of(term.OneLine(t.Title)))
-	var after, commit string
+	var after, commit, elsewhere string
+	if t.Repo != a.repo {
+		elsewhere = "in " + t.Repo
+	}
 	if len(t.After) > 0 {
 		after = "after " + strings.Join(t.After, ", ")
 	}
 	if t.Head != "" {
 		commit = t.Branch + " at " + git.Short(t.Head)
 	}
-	s.add("%s\n", term.Dim.Of(joinFacts(string(t.State), commit, after, t.PullRequest)))
+	s.add("%s\n", term.Dim.Of(joinFacts(string(t.State), commit, elsewhere, after, t.PullRequest)))
 	if t.Result != nil {
 		s.field("summary", term.Plain.Of(t.Result.Summary))
 		s.decisions("bet", t.Result.Decisions)

@@ -90,7 +90,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		a.hurryCommand(),
 		a.attachCommand(),
 	)
-	addGroup(root, "Plans and tasks",
+	addGroup(root, "Plans and tasks", a.onTasks(
 		a.stageCommand(),
 		a.decomposeCommand(),
 		a.tackleCommand(),
@@ -98,9 +98,9 @@ func (a *app) addCommands(root *cobra.Command) {
 		a.editCommand(),
 		a.answerCommand(),
 		a.learnCommand(),
-		a.skillsCommand(),
-	)
-	addGroup(root, "Review and promote",
+	)...)
+	addGroup(root, "Plans and tasks", a.skillsCommand())
+	addGroup(root, "Review and promote", a.onTasks(
 		a.reviewCommand(),
 		a.acceptCommand(),
 		a.reworkCommand(),
@@ -110,7 +110,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		a.promoteCommand(),
 		a.syncCommand(),
 		a.cleanCommand(),
-	)
+	)...)
 	addGroup(root, "The queue",
 		a.statusCommand(),
 		a.routeCommand(),
@@ -124,7 +124,9 @@ func (a *app) addCommands(root *cobra.Command) {
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	if !root.ContainsGroup(title) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	}
 	for _, cmd := range commands {
 		cmd.GroupID = title
 		if cmd.ValidArgsFunction == nil {

@@ -53,7 +53,9 @@ func (a *app) printStatus(status api.Status) {
 		a.field("upgrade", "the new eki takes over as soon as nothing is running; `eki pause` brings that sooner")
 	}
 	a.out.Printf("\n")
-	a.printProviders(status.Providers)
+	if status.Problem == "" || len(status.Providers) > 0 { // with a broken config, none was looked for
+		a.printProviders(status.Providers)
+	}
 	a.printMeters(status.Providers)
 }
 

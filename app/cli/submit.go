@@ -16,7 +16,9 @@ import (
 func (a *app) submit(ctx context.Context, sub api.Submission, detach bool) (api.Run, error) {
 	if detach {
 		receipt, err := a.client.Submit(ctx, sub)
-		if err == nil {
+		if err == nil && a.json {
+			err = a.printJSON(receipt)
+		} else if err == nil {
 			a.acknowledge(receipt)
 		}
 		return api.Run{}, err
@@ -37,9 +39,17 @@ func (a *app) submit(ctx context.Context, sub api.Submission, detach bool) (api.
 	if view.chatty() {
 		a.printNotes(receipt)
 	}
-	run, err := view.follow(watching, receipt.ID)
-	if receipt.Task != "" && err == nil {
-		run, err = view.followTask(watching, receipt.Task, run)
+	var run api.Run
+	follow := func(ctx context.Context, id api.RunID) (_ api.Run, err error) {
+		if a.json {
+			run, err = a.client.Wait(ctx, id, view.show)
+		} else {
+			run, err = view.follow(ctx, id)
+		}
+		return run, err
+	}
+	if _, err = follow(watching, receipt.ID); receipt.Task != "" && err == nil {
+		_, err = a.followTask(watching, receipt.Task, run.ID, follow)
 	}
 	switch {
 	case watching.Err() != nil && receipt.Task != "":

@@ -63,7 +63,9 @@ func (a *app) listTasks(ctx context.Context, all bool) (api.RecentTasks, error) 
 func (a *app) suggestNext(tasks []api.Task) {
 	states := map[api.TaskState]int{}
 	for _, t := range tasks {
-		states[t.State]++
+		if a.repo == "" || t.Repo == a.repo { // the commands below keep to it
+			states[t.State]++
+		}
 	}
 	var steps []string
 	for _, step := range []struct {
@@ -82,7 +84,18 @@ func (a *app) suggestNext(tasks []api.Task) {
 	}
 }
 
+// drawTasks names the repositories, unless all the tasks are of the caller's own.
 func (a *app) drawTasks(tasks []api.Task) {
+	repos := a.repositoriesOf(tasks)
+	for i, repo := range repos {
+		if len(repos) > 1 || repo != a.repo {
+			a.out.Printf("%s%s\n", strings.Repeat("\n", min(i, 1)), term.Cyan.Of("In "+repo))
+		}
+		a.drawGroups(slices.DeleteFunc(slices.Clone(tasks), func(t api.Task) bool { return t.Repo != repo }))
+	}
+}
+
+func (a *app) drawGroups(tasks []api.Task) {
 	gap := ""
 	for _, group := range []struct {
 		on    api.WaitingOn
@@ -208,15 +221,22 @@ func (a *app) completeTasks(states ...api.TaskState) cobra.CompletionFunc {
 	}
 }
 
-// alsoTasks lets a command that takes a run take a task: an id with a dash in it.
+func isTaskID(typed string) bool { return strings.Contains(typed, "-") }
+
+// alsoTasks lets a command that takes a run take a task.
 func (a *app) alsoTasks(cmd *cobra.Command, run func(ctx context.Context, id string) error) *cobra.Command {
 	forRun, completeRuns := cmd.RunE, cmd.ValidArgsFunction
 	cmd.Use += "|TASK"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !strings.Contains(args[0], "-") {
+		if !isTaskID(args[0]) {
 			return forRun(cmd, args)
 		}
-		return a.action(func(ctx context.Context, args []string) error { return run(ctx, taskID(args[0])) })(cmd, args)
+		return a.action(func(ctx context.Context, args []string) error {
+			if err := a.locate(ctx); err != nil {
+				return err
+			}
+			return run(ctx, taskID(args[0]))
+		})(cmd, args)
 	}
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		runs, _ := completeRuns(cmd, args, typed)
@@ -243,23 +263,6 @@ func (a *app) retryTask(ctx context.Context, id string, retry api.Retry) (err er
 		a.acknowledge(api.Receipt{ID: t.Run})
 	}
 	return err
-}
-
-// followTask goes on from a task's run that has ended to the retry that follows it, and says where the task stands.
-func (v *runView) followTask(ctx context.Context, id string, run api.Run) (api.Run, error) {
-	for {
-		t, err := v.client.Task(ctx, id)
-		if err != nil {
-			return run, err
-		}
-		if t.Run == run.ID {
-			v.note("%s", joinFacts(t.ID+" is "+string(t.State), verdictLabel(t).Text, t.Branch, nextForTask(t)))
-			return run, nil
-		}
-		if run, err = v.follow(ctx, t.Run); err != nil {
-			return run, err
-		}
-	}
 }
 
 // reportTasks says, after a wait, what the tasks now need of the user.

@@ -124,7 +124,7 @@ func (s state) machine() []Item {
 		notice(sentence(cmp.Or(s.Gate.Power, "power unknown"))),
 		notice(sentence(cmp.Or(s.Gate.Memory, "memory unknown"))),
 		when(s.Gate.Holding != "", notice("Holding background work: "+s.Gate.Holding)),
-		when(reachable && len(s.Providers) == 0, notice("No agent or model found yet; `eki doctor` says more")),
+		when(reachable && s.Problem == "" && len(s.Providers) == 0, notice("No agent or model found yet; `eki doctor` says more")),
 	}
 }
 

@@ -85,3 +85,14 @@ func (c *Client) CancelTask(ctx context.Context, id string) (Task, error) {
 func (c *Client) Events(ctx context.Context, id RunID) ([]Event, error) {
 	return call[[]Event](ctx, c, http.MethodGet, "/runs/"+id.String()+"/log", Empty{})
 }
+
+// Whereabouts is the repository that a caller is in.
+type Whereabouts struct {
+	Repo      string `json:"repo"`       // "" outside one; in a task's worktree, the task's
+	MovedFrom string `json:"moved_from"` // where its tasks had it until now
+}
+
+// Locate finds the repository that holds dir, and has the engine follow it there if it was renamed.
+func (c *Client) Locate(ctx context.Context, dir string) (Whereabouts, error) {
+	return call[Whereabouts](ctx, c, http.MethodPost, "/whereabouts", dir)
+}

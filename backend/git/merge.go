@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -54,4 +56,25 @@ func (r Repo) joinTwo(ctx context.Context, ours, theirs string) (string, error) 
 	}
 	return r.AsEki().With("GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date).
 		Run(ctx, "commit-tree", "--no-gpg-sign", "-p", ours, "-p", theirs, "-m", "Join parent tasks", tree)
+}
+
+// MergeText merges two edits of a text. It reports false if they overlap.
+func MergeText(ctx context.Context, base, ours, theirs string) (string, bool, error) {
+	dir, err := os.MkdirTemp("", "eki-merge")
+	if err != nil {
+		return "", false, err
+	}
+	defer os.RemoveAll(dir)
+	for name, text := range map[string]string{"base": base, "ours": ours, "theirs": theirs} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			return "", false, err
+		}
+	}
+	if _, err := (Repo{Dir: dir}).Run(ctx, "merge-file", "--quiet", "ours", "base", "theirs"); Status(err) > 0 {
+		return "", false, nil
+	} else if err != nil {
+		return "", false, err
+	}
+	merged, err := os.ReadFile(filepath.Join(dir, "ours"))
+	return string(merged), err == nil, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"eki/backend/api"
 	"eki/backend/config"
+	"eki/backend/git"
 	"eki/backend/plan"
 	"eki/backend/store"
 	"eki/backend/task"
@@ -24,6 +25,7 @@ type item struct {
 	planned  store.Planned
 	onDisk   string // empty if there is no task.md
 	write    bool
+	merged   string // task.md with both the user's edits and the plan's
 	revived  bool
 	reworded bool // what it asks for has changed
 }
@@ -78,7 +80,7 @@ func (r *revision) compare(ctx context.Context, db store.Reader) error {
 	}
 	r.plan.Context = matched.Context + r.plan.Context
 	for position, entry := range matched.Entries {
-		it, err := r.judge(entry, position, tasks[entry.ID], before[entry.ID])
+		it, err := r.judge(ctx, entry, position, tasks[entry.ID], before[entry.ID])
 		if err != nil {
 			return err
 		}
@@ -93,7 +95,7 @@ func (r *revision) compare(ctx context.Context, db store.Reader) error {
 	return r.spread(ctx, db, tasks)
 }
 
-func (r *revision) judge(entry plan.Entry, position int, was task.Task, before store.Planned) (*item, error) {
+func (r *revision) judge(ctx context.Context, entry plan.Entry, position int, was task.Task, before store.Planned) (*item, error) {
 	it := &item{was: was, before: before, planned: store.Planned{ID: entry.ID, Plan: r.plan.ID, Position: position, Key: entry.Key, Text: entry.Text}}
 	it.PlannedTask = api.PlannedTask{
 		ID: entry.ID, Title: entry.Title, After: entry.Parents, Assumed: entry.Assumed && len(entry.Parents) > 0, Key: entry.Key, Line: entry.At.Line,
@@ -123,13 +125,23 @@ func (r *revision) judge(entry plan.Entry, position int, was task.Task, before s
 		r.follow(it, planChanged)
 		return it, nil
 	}
+	text := it.onDisk
 	if planChanged && side != api.MySide && !plan.SameText(it.onDisk, entry.Text) {
-		it.Change, it.Why = api.ContestedTask, "both the plan and your task.md have changed"
-		it.MyDiff, it.PlanDiff = changes(before.Text, it.onDisk), changes(before.Text, entry.Text)
-		return it, nil
+		mine := strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(it.onDisk, "\uFEFF"), "\r\n", "\n"), "\n") + "\n"
+		merged, clean, err := git.MergeText(ctx, before.Text, mine, entry.Text)
+		if !clean {
+			it.Change, it.Why = api.ContestedTask, "both the plan and your task.md have changed"
+			it.MyDiff, it.PlanDiff = changes(before.Text, it.onDisk), changes(before.Text, entry.Text)
+			return it, err
+		}
+		text, it.merged = merged, merged
 	}
-	fields, err := parseTaskFile(it.File, it.onDisk)
+	fields, err := parseTaskFile(it.File, text)
 	it.Title, it.After, it.Check, it.MustNot, it.Assumed = fields.Title, append([]string{}, fields.After...), fields.Check, fields.MustNot, false
+	if it.merged != "" {
+		r.follow(it, true)
+		r.notes = append(r.notes, "the plan's change to "+it.ID+" is merged with your edits to its task.md")
+	}
 	return it, err
 }
 

@@ -11,6 +11,11 @@ import (
 
 func (r *revision) writeFiles(files *taskFiles) error {
 	for _, it := range r.items {
+		if it.merged != "" {
+			if err := files.replace(it.File, it.onDisk, it.merged); err != nil {
+				return err
+			}
+		}
 		if !it.write || it.onDisk == it.planned.Text {
 			continue
 		}

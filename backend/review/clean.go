@@ -35,15 +35,23 @@ func (r Reviews) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, err
 	looks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range tasks {
 		over := t.State == api.TaskMerged || t.State == api.TaskDiscarded || t.State == api.TaskPromoted
-		if inUse[t.Run] = !over; t.State.Live() || !over && !how.All {
+		if inUse[t.Run] = !over; t.State.Live() || !over && !how.All && !isGone(t.Repo) {
 			checking = append(checking, check.Folder(r.Home, t.Repo))
 		}
-		if _, err := os.Lstat(r.Home.Worktree(t.ID)); err == nil && !t.State.Live() && (over || how.All) {
+		if _, err := os.Lstat(r.Home.Worktree(t.ID)); err != nil || t.State.Live() {
+			continue
+		}
+		if over || how.All || isGone(t.Repo) && t.State != api.TaskQuestion {
 			looks.Go(func() error { found[i] = r.cleanTask(ctx, t, how); return nil })
 		}
 	}
 	_ = looks.Wait() // a failure is in its Kept
 	found = slices.DeleteFunc(found, func(litter api.Litter) bool { return litter.Path == "" })
+	branches, err := r.cleanBranches(ctx, how, found)
+	if err != nil {
+		return found, err
+	}
+	found = append(found, branches...)
 	found = append(found, check.Clean(r.Home, checking, how.Remove)...)
 	logs, err := r.cleanLogs(ctx, how, inUse)
 	if logs.Bytes > 0 {
@@ -55,9 +63,12 @@ func (r Reviews) Clean(ctx context.Context, how api.Cleaning) ([]api.Litter, err
 func (r Reviews) cleanTask(ctx context.Context, t task.Task, how api.Cleaning) api.Litter {
 	path := r.Home.Worktree(t.ID)
 	litter := api.Litter{Path: path, What: "worktree of " + t.ID + " (" + string(t.State) + ")", Bytes: machine.Size(path)}
-	_, err := stack.With(ctx, r.Flow, t.ID, func(ctx context.Context, b *stack.Branch) error {
-		return r.cleanWorktree(ctx, b, &litter, slices.Contains(how.Remove, path))
-	})
+	var err error
+	if remove := slices.Contains(how.Remove, path); isGone(t.Repo) {
+		err = r.cleanOrphan(ctx, t.ID, &litter, remove)
+	} else {
+		_, err = stack.With(ctx, r.Flow, t.ID, func(ctx context.Context, b *stack.Branch) error { return r.cleanWorktree(ctx, b, &litter, remove) })
+	}
 	if err != nil {
 		litter.Kept = err.Error()
 	}

@@ -26,10 +26,7 @@ func (r Reviews) cleanWorktree(ctx context.Context, b *stack.Branch, litter *api
 	if litter.Saved, err = b.Tree.LooseFiles(ctx, runs); err != nil {
 		return err
 	}
-	for _, name := range litter.Saved {
-		size := machine.Size(filepath.Join(b.Tree.Dir, name))
-		litter.Bytes, litter.SavedTo = litter.Bytes-size, b.Tree.AsideFolder()
-	}
+	spare(litter, b.Tree)
 	if !remove {
 		return nil
 	}
@@ -47,6 +44,41 @@ func (r Reviews) cleanWorktree(ctx context.Context, b *stack.Branch, litter *api
 	}
 	litter.Removed = true
 	return b.Apply(ctx, task.WorktreeAt(""))
+}
+
+func spare(litter *api.Litter, tree *worktree.Tree) {
+	for _, name := range litter.Saved {
+		litter.Bytes, litter.SavedTo = litter.Bytes-machine.Size(filepath.Join(tree.Dir, name)), tree.AsideFolder()
+	}
+}
+
+// cleanOrphan frees the worktree of a repository that is gone. Its commits are wherever that went; what the user wrote is set aside.
+func (r Reviews) cleanOrphan(ctx context.Context, id string, litter *api.Litter, remove bool) error {
+	t, err := r.Store.Task(ctx, id)
+	if err != nil {
+		return err
+	}
+	runs, err := worktree.LoadHistory(ctx, r.Store, t.Runs)
+	if err != nil {
+		return err
+	}
+	tree := worktree.Orphan(r.Home, id)
+	litter.What += ", whose repository " + t.Repo + " is gone"
+	if litter.Saved, err = tree.UsersFiles(runs); err != nil {
+		return err
+	}
+	if spare(litter, tree); !remove {
+		return nil
+	}
+	if err := tree.SetAside(litter.Saved); err != nil {
+		return err
+	}
+	if err := tree.RemoveFiles(); err != nil {
+		return err
+	}
+	litter.Removed = true
+	_, err = r.Apply(ctx, id, task.WorktreeAt(""))
+	return err
 }
 
 // holdAbandoned keeps the commits that only the worktree's own log leads to.

@@ -22,6 +22,7 @@ func addReviewRoutes(mux *http.ServeMux, e *engine.Engine) {
 		"POST /tasks/{id}/restore":   serveTask(reviews.Restore),
 		"POST /tasks/{id}/resolve":   serveTask(e.Stacks.Resolve),
 		"POST /tasks/{id}/worktree":  serveTask(withoutBody(e.Stacks.Worktree)),
+		"POST /whereabouts":          serve(reviews.Locate),
 		"GET /candidates":            serve(reviews.Candidates),
 		"POST /clean":                serve(copies{e.Store, e.Home}.inClean(reviews.Clean)),
 		"POST /tasks/{id}/shown":     serveTask(reviews.Shown),

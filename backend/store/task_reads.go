@@ -65,6 +65,11 @@ func (r Reader) Tasks(ctx context.Context) ([]task.Task, error) {
 	return r.tasksAmong(ctx, `SELECT id FROM tasks`)
 }
 
+// TasksIn is Tasks for one repository.
+func (r Reader) TasksIn(ctx context.Context, repo string) ([]task.Task, error) {
+	return r.tasksAmong(ctx, `SELECT t.id FROM plans p JOIN tasks t ON plan = p.id WHERE repo = ?`, repo)
+}
+
 // OpenTasks is Tasks for those that are neither merged nor discarded, the given ones, and their ancestors.
 func (r Reader) OpenTasks(ctx context.Context, also ...string) ([]task.Task, error) {
 	return r.tasksAmong(ctx, `WITH RECURSIVE open(id) AS (

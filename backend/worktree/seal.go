@@ -27,10 +27,19 @@ func (t *Tree) seal() error {
 	if t.detached {
 		common = t.user.CommonDir
 	}
-	return errors.Join(err,
+	return errors.Join(err, t.shareKeys(),
 		ensureFile(dotGit, "gitdir: "+gitDir+"\n"),
 		ensureFile(filepath.Join(gitDir, "commondir"), common+"\n"),
 		ensureFile(filepath.Join(gitDir, "gitdir"), dotGit+"\n"))
+}
+
+// shareKeys lets the user's own git work in a worktree of a git-crypt repository, whose keys each git folder has to have.
+func (t *Tree) shareKeys() error {
+	keys, link := filepath.Join(t.user.GitDir, "git-crypt"), filepath.Join(t.record.GitDir, "git-crypt")
+	if !exists(keys) || exists(link) {
+		return nil
+	}
+	return os.Symlink(keys, link)
 }
 
 // resetConfig lets a worktree keep only the config that git copied from the user's own, as for a sparse checkout.

@@ -50,7 +50,7 @@ func TreeOf(home config.Home, t api.Task, env []string) (*Tree, error) {
 	}
 	user, ok := git.Locate(t.Repo)
 	if !ok || user.Root != t.Repo {
-		return nil, fmt.Errorf("the git checkout at %s is gone; put it back there", t.Repo)
+		return nil, fmt.Errorf("the git checkout at %s is gone; if you have moved it, run `eki tasks` in its new place", t.Repo)
 	}
 	if env == nil {
 		env = os.Environ()
@@ -171,7 +171,7 @@ func (t *Tree) create(ctx context.Context, args ...string) error {
 	}
 	made, _ := git.Locate(t.Dir)
 	t.record.GitDir = made.GitDir
-	return t.saveRecord()
+	return errors.Join(t.shareKeys(), t.saveRecord())
 }
 
 // makeWay moves aside a folder that eki cannot account for, such as one from a database that was put away.
@@ -207,8 +207,7 @@ func (t *Tree) registering(change func() error) error {
 
 // Remove deletes the worktree, whatever it holds, and leaves the branch. It can be cut off and repeated.
 func (t *Tree) Remove() error {
-	t.record = treeRecord{Branch: t.Branch}
-	if err := errors.Join(t.saveRecord(), machine.RemoveAll(t.Dir)); err != nil {
+	if err := t.RemoveFiles(); err != nil {
 		return err
 	}
 	// Not `git worktree prune`, which would also forget a worktree of the user's that is on a disk not mounted now.
@@ -216,10 +215,7 @@ func (t *Tree) Remove() error {
 		folder := filepath.Join(t.user.CommonDir, "worktrees")
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
-			gitDir := filepath.Join(folder, entry.Name())
-			text, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
-			target := strings.TrimSpace(string(text))
-			if dotGit := filepath.Join(t.Dir, ".git"); target == dotGit || filepath.Join(gitDir, target) == dotGit {
+			if gitDir := filepath.Join(folder, entry.Name()); t.isRegisteredAt(gitDir) {
 				return machine.RemoveAll(gitDir)
 			}
 		}

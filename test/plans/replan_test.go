@@ -91,3 +91,22 @@ func TestQueuedTasksFollowTheEdgesInTheirFiles(t *testing.T) {
 		t.Fatal(got)
 	}
 }
+
+func TestEditsToThePlanAndToTaskMdMergeUnlessTheyOverlap(t *testing.T) {
+	t.Parallel()
+	r := inRepo(t)
+	const plan = "## Tasks\n### 1. One\nFirst.\n\nSecond.\n\nThird.\n"
+	r.Write("p.md", plan)
+	r.Must("decompose", "p.md")
+	brief := r.EkiHome.TaskFile("p-01")
+	r.Write(brief, strings.NewReplacer("First", "Mine", "\n", "\r\n").Replace(r.Read(brief)))
+	r.Write("p.md", strings.Replace(plan, "Third", "The plan's", 1))
+	r.Must("decompose", "p.md")
+	r.Must("decompose", "p.md")
+	mustContain(t, r.Read(brief), "Mine.\n\nSecond.\n\nThe plan's.")
+
+	r.Write("p.md", strings.Replace(plan, "First", "Theirs", 1))
+	if r.Eki("decompose", "p.md").Code == 0 || !strings.Contains(r.Read(brief), "Mine.") {
+		t.Errorf("edits that overlap were merged:\n%s", r.Read(brief))
+	}
+}
