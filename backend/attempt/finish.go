@@ -57,8 +57,8 @@ func (a *attempt) finish(ctx context.Context, answer string) (Ending, error) {
 }
 
 func (a *attempt) commit(ctx context.Context, r report) error {
-	if astray := a.tree.Astray(ctx); astray != "" {
-		return failed("", "%s", astray).retried(true)
+	if problem := a.tree.GitProblem(ctx); problem != "" {
+		return failed("", "%s", problem).retried(true)
 	}
 	if marked := a.tree.Unresolved(a.task.Conflicts); len(marked) > 0 {
 		return failed("", "conflict markers are left in %s", strings.Join(marked, ", "))

@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"eki/backend/api"
 	"eki/backend/task"
@@ -58,6 +59,8 @@ func (it *item) save(ctx context.Context, tx *taskflow.Tx) error {
 		if err := tx.Apply(ctx, it.ID, task.Reset{}); err != nil {
 			return err
 		}
+	} else if !it.reworded && it.Title == it.was.Title && it.Check == it.was.Check && slices.Equal(it.After, it.was.After) {
+		return nil
 	}
 	return tx.Apply(ctx, it.ID, task.Described{Title: it.Title, Check: it.Check, After: it.After, Reworded: it.reworded})
 }

@@ -24,7 +24,7 @@ func (b *Branch) Inspect(ctx context.Context) (edits []string, busy string, err 
 	if _, err := b.Tree.Open(ctx); err != nil {
 		return nil, "", err
 	}
-	if busy = b.Tree.Astray(ctx); busy != "" {
+	if busy = b.Tree.GitProblem(ctx); busy != "" {
 		return nil, fmt.Sprintf("%s; `git status` in %s says how to go on", busy, b.Tree.Dir), nil
 	}
 	edits, err = b.Tree.Edits(ctx)

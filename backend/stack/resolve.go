@@ -124,7 +124,7 @@ func (b *Branch) resolve(ctx context.Context, g *Graph, base string, how api.Res
 	}
 	_, err = b.Tree.Repo().AsUser(ctx).Run(ctx, "-c", "rerere.enabled=false", "rebase", "--quiet", "--merge", "--no-update-refs",
 		"--no-autosquash", "--no-autostash", "--no-gpg-sign", "--onto", base, b.Base)
-	if b.Tree.Astray(ctx) != "" { // stopped at the conflict
+	if b.Tree.GitProblem(ctx) != "" { // stopped at the conflict
 		return nil
 	} else if err != nil {
 		return err

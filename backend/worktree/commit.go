@@ -22,8 +22,8 @@ type HookError struct {
 
 func (e *HookError) Error() string { return "the " + e.Hook + " hook " + e.Problem() }
 
-// Astray says what is wrong with the state of git in the worktree, or returns "".
-func (t *Tree) Astray(ctx context.Context) string {
+// GitProblem says what is wrong with the state of git in the worktree, or returns "".
+func (t *Tree) GitProblem(ctx context.Context) string {
 	for _, marker := range []string{"rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"} {
 		if exists(filepath.Join(t.record.GitDir, marker)) {
 			return "a merge, rebase or cherry-pick was left unfinished"

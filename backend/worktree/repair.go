@@ -54,7 +54,7 @@ func (t *Tree) Advance(ctx context.Context, from, to string) error {
 	switch tip, err := t.Shared().Resolve(ctx, branch); {
 	case err != nil:
 		return err
-	case tip != from && tip != to || t.Astray(ctx) != "":
+	case tip != from && tip != to || t.GitProblem(ctx) != "":
 		return ErrMoved
 	case tip == from:
 		if _, err := t.Repo().Run(ctx, "update-ref", "-m", "eki: the check's changes", "HEAD", to, from); err != nil {
