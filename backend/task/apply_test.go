@@ -50,13 +50,34 @@ func events(t Task, commit string, flip bool) []Event {
 	}
 	// What ends a task or sets it back is rarer, so that long stories are told too.
 	return append(slices.Repeat(all, 100/len(all)),
-		Discard{flip}, Reset{}, Merged(commit), Described{Reworded: true}, moves(api.Cancelled, Outcome{}), moves(api.Failed, Outcome{}), moves(api.Queued, Outcome{}),
+		Discard{flip}, Reset{}, Merged(commit), Described{Reworded: true}, Reordered{"p"}, WorktreeAt(""),
+		moves(api.Cancelled, Outcome{}), moves(api.Failed, Outcome{}), moves(api.Queued, Outcome{}),
 		OnBranch{Conflicted{Reason: Reason{Kind: Conflicts}}}, OnBranch{Conflicted{Comment: "resolve"}}, OnBranch{Moved{Base: "base", Head: commit, Marked: []string{"f"}}})
 }
 
 func snapshot(t Task) string {
 	text, _ := json.Marshal([]any{t.Task, t.Reason, t.Stale, t.Review, t.Work})
 	return string(text)
+}
+
+// consent is what the user has accepted, and not taken back.
+type consent struct{ patch, waived string }
+
+// hear also reports whether the event began the task from scratch.
+func (c *consent) hear(event Event, next Task) (began bool) {
+	switch event := event.(type) {
+	case Accept:
+		if c.patch = next.Head[:7]; event.Anyway {
+			c.waived = next.Head
+		}
+	case Rework, Reset:
+		c.patch = ""
+	case Found:
+		if _, began = event.Fact.(Began); began {
+			c.patch = ""
+		}
+	}
+	return began
 }
 
 func TestWhateverHappensOnlyTheUserAccepts(t *testing.T) {
@@ -67,7 +88,7 @@ func TestWhateverHappensOnlyTheUserAccepts(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		now, dice := New("t"), rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "story"), 0))
 		now.OneOff = dice.IntN(4) == 0
-		patch, waived := "", "" // what the user has accepted, and not taken back
+		var said consent
 		for range 300 {
 			all := events(now, commits[dice.IntN(len(commits))], dice.IntN(2) == 0)
 			event, before := all[dice.IntN(len(all))], snapshot(now)
@@ -81,22 +102,13 @@ func TestWhateverHappensOnlyTheUserAccepts(t *testing.T) {
 			if snapshot(next) != before {
 				rt.Logf("%T: %s at %s", event, next.State, next.Head)
 			}
-			switch event := event.(type) {
-			case Accept:
-				if patch = next.Head[:7]; event.Anyway {
-					waived = next.Head
-				}
-			case Rework, Reset:
-				patch = ""
-			case Found:
-				if _, began := event.Fact.(Began); began {
-					patch, next.Work.Counted = "", true
-				}
+			if said.hear(event, next) {
+				next.Work.Counted = true // as its worker would
 			}
 			if effects.Start {
 				next.Run++
 			}
-			if problem := broken(now, next, effects, patch, waived); problem != "" {
+			if problem := broken(now, next, effects, said.patch, said.waived); problem != "" {
 				rt.Fatalf("%s: %s", problem, snapshot(next))
 			}
 			now, reached[next.State] = next, true

@@ -10,7 +10,7 @@ import (
 type OnBranch struct{ Change Change }
 
 // Change is a Restack, or one of the types below.
-type Change interface{ change(*step) error }
+type Change interface{ change(*step) }
 
 func (e OnBranch) apply(s *step) error {
 	switch {
@@ -19,21 +19,16 @@ func (e OnBranch) apply(s *step) error {
 	case !s.Editable():
 		return s.Refuse("restack")
 	}
-	return e.Change.change(s)
-}
-
-func (r Restack) change(s *step) error {
-	s.Review.Restack = r
+	e.Change.change(s)
 	return nil
 }
+
+func (r Restack) change(s *step) { s.Review.Restack = r }
 
 // NewOrigin is a later commit of the target branch, for the foot of a stack.
 type NewOrigin string
 
-func (c NewOrigin) change(s *step) error {
-	s.Origin = string(c)
-	return nil
-}
+func (c NewOrigin) change(s *step) { s.Origin = string(c) }
 
 // Moved makes other commits the task's work.
 type Moved struct {
@@ -45,7 +40,7 @@ type Moved struct {
 	Worktree   string
 }
 
-func (c Moved) change(s *step) error {
+func (c Moved) change(s *step) {
 	old, review := s.Head, &s.Review
 	if c.Fix != nil && review.Shown == "" { // so that accepting shows what has been taken in
 		review.Shown, review.ShownBase = old, s.Base
@@ -66,18 +61,16 @@ func (c Moved) change(s *step) error {
 		review.Markers, s.Stale = c.Head, Reason{}
 		s.become(api.TaskFailed, Reason{Kind: MarkersLeft, Text: c.Worktree})
 	}
-	return nil
 }
 
 // Squashed says that the commit with markers is gone, and that the head has the very files of this earlier one.
 type Squashed string
 
-func (c Squashed) change(s *step) error {
+func (c Squashed) change(s *step) {
 	if s.Review.Markers = ""; s.Checked != nil && s.Checked.Commit == string(c) && s.Checked.Passed {
 		s.Checked = new(*s.Checked)
 		s.Checked.Commit = s.Head
 	}
-	return nil
 }
 
 // Settled ends a look at the branch: it says whether the task is stale, and whether to check its head.
@@ -86,11 +79,10 @@ type Settled struct {
 	Recheck bool
 }
 
-func (c Settled) change(s *step) error {
+func (c Settled) change(s *step) {
 	if s.Stale = c.Stale; c.Recheck && s.State.Finished() {
-		return s.request(Work{Kind: CheckWork})
+		s.start(Work{Kind: CheckWork, Was: s.State})
 	}
-	return nil
 }
 
 // Conflicted says that the task cannot be restacked. With a Comment, its agent is set to resolve that.
@@ -100,13 +92,12 @@ type Conflicted struct {
 	Comment string
 }
 
-func (c Conflicted) change(s *step) error {
+func (c Conflicted) change(s *step) {
 	s.Conflicts = c.Files
-	if s.become(api.TaskConflict, c.Reason); c.Comment == "" {
-		return nil
+	if s.become(api.TaskConflict, c.Reason); c.Comment != "" {
+		s.Stale = Reason{}
+		s.start(Work{Kind: ContinueWork, Comment: c.Comment, Now: true, Was: s.State})
 	}
-	s.Stale = Reason{}
-	return s.request(Work{Kind: ContinueWork, Comment: c.Comment, Now: true})
 }
 
 // ConflictGone says that the cause of a task's conflict has been taken back.
