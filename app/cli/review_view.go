@@ -113,6 +113,7 @@ func (s *sheet) concerns(review api.Review) {
 	for _, warning := range t.Warnings {
 		s.field("warning", term.Yellow.Of(warning))
 	}
+	s.field("target", driftLabel(t))
 	s.field("stale", term.Yellow.Of(t.Stale))
 	if !t.State.Finished() && t.Verdict() != "failed" || t.State == api.TaskConflict {
 		s.field(string(t.State), term.Red.Of(t.Reason))

@@ -104,6 +104,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		a.reviewCommand(),
 		a.acceptCommand(),
 		a.reworkCommand(),
+		a.restackCommand(),
 		a.resolveCommand(),
 		a.discardCommand(),
 		a.restoreCommand(),

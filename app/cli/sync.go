@@ -16,7 +16,8 @@ func (a *app) syncCommand() *cobra.Command {
 		Use:   "sync",
 		Short: "Find the tasks that were merged, and restack the rest",
 		Long: `Finds the tasks that have been merged, squash merges too, and restacks what came after
-them onto the target branch. It publishes nothing and leaves your checkout alone:
+them onto the tip of the target branch, with whatever others have pushed to those tasks.
+It publishes nothing and leaves your checkout alone:
 the next eki promote updates and retargets the pull requests.`,
 		Example: "  eki sync && eki promote",
 		Args:    cobra.NoArgs,
@@ -41,7 +42,7 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 		if err != nil {
 			return err
 		}
-		moved, err := a.restackRest(ctx, stack, news.Clashing)
+		moved, err := a.restackRest(ctx, stack, news)
 		a.printNews(publish.News{Notes: moved})
 		if err != nil {
 			return err
@@ -58,42 +59,25 @@ func (a *app) sync(ctx context.Context, _ []string) error {
 	return nil
 }
 
-// restackRest moves every finished task that is no longer built on what it should be.
-func (a *app) restackRest(ctx context.Context, stack publish.Stack, clashing map[string]string) (notes []publish.Note, err error) {
-	tasks, err := a.client.Candidates(ctx, api.Survey{Repo: stack.Repo, Closely: true})
-	how, due, heads := api.Refresh{Onto: clashing}, map[string]bool{}, map[string]string{}
-	for _, c := range tasks {
+// restackRest moves every finished task that is no longer built on what it should be, or that others have added to.
+func (a *app) restackRest(ctx context.Context, stack publish.Stack, news publish.News) (notes []publish.Note, err error) {
+	if stack.Tasks, err = a.client.Candidates(ctx, api.Survey{Repo: stack.Repo, Closely: true}); err != nil {
+		return nil, err
+	}
+	stack.Tasks = slices.DeleteFunc(stack.Tasks, func(c api.Candidate) bool { return c.Task.Onto != stack.Onto })
+	how, merged := api.Refresh{Onto: news.Clashing, Theirs: news.Theirs}, map[string]bool{}
+	for _, c := range stack.Tasks {
 		t := c.Task
-		due[t.ID] = c.Behind || clashing[t.ID] != "" || slices.ContainsFunc(t.After, func(id string) bool { return due[id] })
-		if due[t.ID] && t.Onto == stack.Onto && t.State.Finished() && t.State != api.TaskMerged {
-			how.Tasks, heads[t.ID] = append(how.Tasks, t.ID), t.Head
+		merged[t.ID] = t.State == api.TaskMerged
+		// After a fast-forward, a task still stands on its parents' own commits, and so needs no move that would take it to the tip.
+		orphan := t.Base != t.Origin && !c.Behind && len(t.After) > 0 && !slices.ContainsFunc(t.After, func(id string) bool { return !merged[id] })
+		if orphan && t.Drift != nil && t.Drift.Behind > 0 && how.Onto[t.ID] == "" {
+			how.Onto[t.ID] = t.Drift.Tip
 		}
 	}
-	if len(heads) == 0 {
-		return nil, err
-	}
-	if _, err := a.refresh(ctx, how); err != nil {
-		return nil, err
-	}
-	tasks, err = a.client.Candidates(ctx, api.Survey{Repo: stack.Repo})
-	for _, c := range tasks {
-		t, text := c.Task, "next is `eki review "+c.Task.ID+"`"
-		switch {
-		case heads[t.ID] == "" || t.State == api.TaskMerged:
-			continue
-		case !t.State.Finished():
-			text = t.Reason
-		case t.Stale != "":
-			text = "stale: " + t.Stale
-		case t.Head == heads[t.ID]:
-			continue
-		case t.State == api.TaskAccepted:
-			text = "still accepted; next is `eki promote`"
-		}
-		if text != "" {
-			notes = append(notes, publish.Note{Task: t.ID, Text: text})
-		}
-	}
+	notes, _, err = a.moveStack(ctx, stack, how, func(c api.Candidate) bool {
+		return c.Task.State.Finished() && (c.Behind || how.Onto[c.Task.ID] != "" || how.Theirs[c.Task.ID].Head != "")
+	})
 	return notes, err
 }
 

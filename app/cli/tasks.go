@@ -11,6 +11,7 @@ import (
 
 	"eki/app/term"
 	"eki/backend/api"
+	"eki/backend/task"
 )
 
 const (
@@ -170,10 +171,25 @@ func taskRows(t api.Task, margin string, parentsDrawn bool) [][]any {
 	if t.Stale != "" {
 		say(term.Yellow, "stale: "+t.Stale)
 	}
+	if drift := driftLabel(t); !parentsDrawn || drift.Style != term.Dim { // a stack is behind as one
+		say(drift.Style, drift.Text)
+	}
 	if len(t.Warnings) > 0 && t.WaitingOn != api.OnNobody {
 		say(term.Yellow, fmt.Sprintf("%s: eki show %s", count(len(t.Warnings), "warning"), t.ID))
 	}
 	return rows
+}
+
+// driftLabel is empty for a task that lacks nothing of its target.
+func driftLabel(t api.Task) term.Styled {
+	if t.Drift == nil || t.Drift.Behind == 0 {
+		return term.Dim.Of("")
+	}
+	behind := count(t.Drift.Behind, "commit") + " behind " + t.Drift.Target
+	if len(t.Drift.Conflicts) == 0 || t.State == api.TaskConflict {
+		return term.Dim.Of(behind)
+	}
+	return term.Yellow.Of(behind + ", and conflicts with it in " + task.Some(t.Drift.Conflicts) + ": eki restack " + t.ID)
 }
 
 func taskStateLabel(state api.TaskState) term.Styled {

@@ -45,9 +45,11 @@ type Refresh struct {
 	Tasks []string `json:"tasks"` // parents first
 	Edits bool     `json:"edits"` // commit what was left uncommitted in a worktree, as a hand fix
 	// Onto gives, for some of the tasks, a commit of the target branch to move the task's whole stack onto.
-	Onto  map[string]string `json:"onto"`
-	Env   []string          `json:"env"` // the caller's, for the secret variables that a check needs
-	Token string            `json:"token"`
+	Onto map[string]string `json:"onto"`
+	// Theirs gives, for some, what others have pushed to the published branch: from eki's last push to its tip.
+	Theirs map[string]Seen `json:"theirs"`
+	Env    []string        `json:"env"` // the caller's, for the secret variables that a check needs
+	Token  string          `json:"token"`
 }
 
 // SendBack is a comment for a task's agent.
@@ -96,7 +98,7 @@ type Survey struct {
 	Above string `json:"above"`
 	// Also names tasks to list even if they are merged or discarded.
 	Also []string `json:"also"`
-	// Closely fills in Unsettled and Behind, which takes a look into each accepted task's worktree.
+	// Closely fills in Unsettled, Behind and Drift, which takes a look into each accepted task's worktree.
 	Closely bool `json:"closely"`
 }
 

@@ -58,7 +58,7 @@ type Task struct {
 
 	Branch   string `json:"branch"`   // short name; "" until its first attempt
 	Worktree string `json:"worktree"` // "" when it has none
-	// Onto is the branch the user was on; "" if detached. Origin is its commit then, from which the graph's roots are cut.
+	// Onto is the branch the user was on; "" if detached. Origin is the commit of it from which the graph's roots are cut.
 	Onto   string `json:"onto"`
 	Origin string `json:"origin"`
 	// The task's own work is the diff from Base to Head.
@@ -66,6 +66,8 @@ type Task struct {
 	Head        string `json:"head"`
 	Accepted    string `json:"accepted,omitempty"`     // the commit that the user accepted
 	PullRequest string `json:"pull_request,omitempty"` // its address
+	// Drift is in lists and reviews, for work that has been handed in and has a branch to follow.
+	Drift *Drift `json:"drift,omitempty"`
 
 	Check    string       `json:"check"`   // the command; "" means that nothing checks the work
 	Checked  *CheckResult `json:"checked"` // null until the check has run
@@ -79,6 +81,14 @@ type Task struct {
 	USD      float64 `json:"usd"`            // all its runs
 
 	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// Drift is how far the branch that a task is bound for has moved on without it.
+type Drift struct {
+	Target    string   `json:"target"` // such as main or origin/main
+	Tip       string   `json:"tip"`
+	Behind    int      `json:"behind"`              // the target's commits that the task lacks
+	Conflicts []string `json:"conflicts,omitempty"` // files in which the two cannot be merged
 }
 
 // TaskResult is what the agent says of its work.

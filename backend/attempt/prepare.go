@@ -15,6 +15,7 @@ import (
 	"eki/backend/plan"
 	"eki/backend/proc"
 	"eki/backend/sandbox"
+	"eki/backend/stack"
 	"eki/backend/task"
 	"eki/backend/worktree"
 )
@@ -89,7 +90,7 @@ func (a *attempt) opened() task.Opened {
 }
 
 func (a *attempt) startAfresh(ctx context.Context) error {
-	base, err := a.findBase(ctx)
+	base, origin, err := a.findStart(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,7 +102,7 @@ func (a *attempt) startAfresh(ctx context.Context) error {
 	// Stored before the branch exists, or after a crash it would be taken for somebody else's.
 	counted := a.job.Work.V.Counted
 	a.job.Work.V.Counted = true
-	if err := a.found(ctx, task.Began{Opened: a.opened(), Branch: a.tree.Branch, Base: base, Counted: counted}); err != nil {
+	if err := a.found(ctx, task.Began{Opened: a.opened(), Branch: a.tree.Branch, Base: base, Origin: origin, Counted: counted}); err != nil {
 		return err
 	}
 	runs, err := worktree.LoadHistory(ctx, a.Store, a.task.Runs)
@@ -117,6 +118,23 @@ func (a *attempt) startAfresh(ctx context.Context) error {
 	}
 	a.note("branch %s, from %.10s, in %s", a.tree.Branch, base, a.tree.Dir)
 	return err
+}
+
+// findStart gives the base and the origin. Both are the target's tip, unless the task needs work that the target lacks.
+func (a *attempt) findStart(ctx context.Context) (base, origin string, err error) {
+	if base, err = a.findBase(ctx); err != nil {
+		return "", "", err
+	}
+	parents, err := a.Store.Parents(ctx, a.task.ID)
+	if err != nil || slices.ContainsFunc(parents, func(parent task.Task) bool { return parent.State != api.TaskMerged }) {
+		return base, a.task.Origin, err
+	}
+	targets, err := stack.ReadTargets(ctx, a.tree.Shared(), a.task)
+	_, tip := targets.Tip(ctx, a.task, base)
+	if len(parents) > 0 {
+		tip = targets.Past(ctx, a.task, base)
+	}
+	return cmp.Or(tip, base), cmp.Or(tip, a.task.Origin), err
 }
 
 // findBase returns the origin for a root of the graph, and otherwise its parent's branch or a join of them all.

@@ -144,25 +144,23 @@ func (p *pushPlanner) unlessLanded(ctx context.Context, task api.Task) error {
 
 // unlessOverwriting allows a push over commits that eki did not push only if the task has taken them in.
 func (p *pushPlanner) unlessOverwriting(ctx context.Context, candidate api.Candidate, theirs string) error {
-	here, err := p.repo.Resolve(ctx, theirs)
-	if err != nil {
+	if taken, err := p.stack.hasTakenIn(ctx, candidate, theirs); taken || err != nil {
 		return err
 	}
-	for _, ours := range append(slices.Clone(candidate.Fixes), candidate.Task.Accepted) {
-		if here == "" {
-			break
-		}
-		if taken, err := p.repo.IsAncestor(ctx, theirs, ours); taken || err != nil {
-			return err
-		}
-	}
-	return hold("%s", othersPushed(candidate))
+	return hold("somebody else has pushed to %s; `eki sync` takes their work in", candidate.Publication.Name)
 }
 
-func othersPushed(candidate api.Candidate) string {
-	at := candidate.Publication
-	return fmt.Sprintf("somebody else has pushed to %s; take their work in with `git pull --no-rebase %s %s` in the shell of `eki review %s`",
-		at.Name, at.Remote, at.Name, candidate.Task.ID)
+// hasTakenIn reports whether the user has pulled a commit into the task.
+func (s Stack) hasTakenIn(ctx context.Context, candidate api.Candidate, theirs string) (bool, error) {
+	if here, err := s.git().Resolve(ctx, theirs); here == "" {
+		return false, err
+	}
+	for _, ours := range append(slices.Clone(candidate.Fixes), candidate.Task.Head) {
+		if taken, err := s.git().IsAncestor(ctx, theirs, ours); taken || err != nil {
+			return taken, err
+		}
+	}
+	return false, nil
 }
 
 func (p *pushPlanner) matchPullRequest(ctx context.Context, candidate api.Candidate, step *Step) error {

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,8 @@ type News struct {
 	Merged []string `json:"merged"`
 	Notes  []Note   `json:"notes"`
 	// Clashing maps each task that no longer merges into the target to the commit to restack it on.
-	Clashing map[string]string `json:"-"`
+	Clashing map[string]string   `json:"-"`
+	Theirs   map[string]api.Seen `json:"-"` // as in api.Refresh
 }
 
 type syncer struct {
@@ -32,7 +34,7 @@ type syncer struct {
 
 // Sync records the tasks that have been merged, on the remote or by hand. It publishes nothing.
 func (s Stack) Sync(ctx context.Context) (News, error) {
-	y := &syncer{Stack: s, news: News{Target: s.Onto, Merged: []string{}, Notes: []Note{}, Clashing: map[string]string{}}}
+	y := &syncer{Stack: s, news: News{Target: s.Onto, Merged: []string{}, Notes: []Note{}, Clashing: map[string]string{}, Theirs: map[string]api.Seen{}}}
 	if err := y.connect(ctx); err != nil {
 		return y.news, err
 	}
@@ -51,7 +53,7 @@ func (s Stack) Sync(ctx context.Context) (News, error) {
 		if err == nil && landed != "" {
 			merged[task.ID], err = true, y.merged(ctx, task, landed)
 		} else if err == nil && task.State.Finished() {
-			err = y.findClash(ctx, candidate)
+			err = errors.Join(y.findTheirs(ctx, candidate), y.findClash(ctx, candidate))
 		}
 		if err != nil {
 			return y.news, err
@@ -97,10 +99,31 @@ func (s Stack) hasLanded(ctx context.Context, tip string, task api.Task) (bool, 
 	return held, err
 }
 
+// asFixed is a task with its branch as it is, which may have a hand fix that eki has yet to record.
+func (s Stack) asFixed(ctx context.Context, task api.Task) api.Task {
+	tip, _ := s.git().Resolve(ctx, "refs/heads/"+task.Branch)
+	task.Head = cmp.Or(tip, task.Head)
+	return task
+}
+
+// fixHasLanded reports whether there is such a fix, and a branch has it. A branch that was only reset or emptied has no work to land.
+func (s Stack) fixHasLanded(ctx context.Context, tip string, task api.Task) bool {
+	fixed := s.asFixed(ctx, task)
+	if fixed.Head == task.Head {
+		return false
+	}
+	if own, _ := s.git().Run(ctx, "diff", "--name-only", "--no-ext-diff", tip+"..."+fixed.Head, "--"); own == "" {
+		kept, _ := s.git().IsAncestor(ctx, task.Head, fixed.Head)
+		return kept
+	}
+	held, _ := s.hasLanded(ctx, tip, fixed)
+	return held
+}
+
 // merged records a merge, and says so if the task's branch has gone further.
 func (y *syncer) merged(ctx context.Context, task api.Task, landed string) error {
 	y.news.Merged = append(y.news.Merged, task.ID)
-	if tip, _ := y.git().Resolve(ctx, "refs/heads/"+task.Branch); tip != "" && tip != task.Head {
+	if y.asFixed(ctx, task).Head != task.Head && !y.fixHasLanded(ctx, landed, task) {
 		y.note(task, "what you committed after %s is no part of that, and stays on the branch %s", git.Short(task.Head), task.Branch)
 	}
 	return y.Engine.Merged(ctx, task.ID, landed)
@@ -125,7 +148,7 @@ func (y *syncer) landed(ctx context.Context, candidate api.Candidate, root bool)
 		if tip == "" || tip == task.Base && tip != task.Head || !root || !task.State.Finished() || found.State == "OPEN" {
 			continue
 		}
-		if held, err := y.hasLanded(ctx, tip, task); held || err != nil {
+		if held, err := y.hasLanded(ctx, tip, task); held || err != nil || y.fixHasLanded(ctx, tip, task) {
 			return tip, err
 		}
 	}
@@ -143,7 +166,7 @@ func (y *syncer) landedBy(ctx context.Context, candidate api.Candidate, found pu
 		return tip, nil
 	}
 	held, err := y.hasLanded(ctx, tip, task)
-	if err == nil && !held {
+	if err == nil && !held && !y.fixHasLanded(ctx, tip, task) {
 		y.note(task, "%s was merged at %s, but the task is at %s; whatever is missing stays on the branch %s",
 			found.URL, git.Short(found.Head), git.Short(task.Head), task.Branch)
 	}
@@ -164,17 +187,31 @@ func (y *syncer) pullRequest(ctx context.Context, candidate api.Candidate) (pull
 }
 
 func (y *syncer) describe(candidate api.Candidate, found pullRequest) {
-	task, at := candidate.Task, candidate.Publication
-	switch tip := y.remote.heads[at.Name]; {
+	switch task := candidate.Task; {
 	case found.State == "MERGED":
 		y.note(task, "%s was merged into %s; it counts as merged once that work is in %s", found.URL, found.Base, y.remote.trunk)
 	case found.State == "CLOSED" && y.remote.heads[found.Base] != "":
 		y.note(task, "%s was closed; reopen it, or `eki discard %s`", found.URL, task.ID)
 	case found.Decision == "CHANGES_REQUESTED":
 		y.note(task, "changes were requested on %s; `eki rework %s --comments` sends them to the agent", found.URL, task.ID)
-	case at.Pushed != "" && tip != "" && tip != at.Pushed && tip != at.Pushing:
-		y.note(task, "%s", othersPushed(candidate))
 	}
+}
+
+// findTheirs fetches what others have pushed to a task's branch.
+func (y *syncer) findTheirs(ctx context.Context, candidate api.Candidate) error {
+	at := candidate.Publication
+	tip := y.remote.heads[at.Name]
+	if at.Pushed == "" || tip == "" || tip == at.Pushed || tip == at.Pushing {
+		return nil
+	}
+	if err := y.remote.fetch(ctx, y.git(), at.Name); err != nil {
+		return err
+	}
+	taken, err := y.hasTakenIn(ctx, candidate, tip)
+	if !taken {
+		y.news.Theirs[candidate.Task.ID] = api.Seen{Base: at.Pushed, Head: tip}
+	}
+	return err
 }
 
 // findClash looks at the target that the task is bound for: the remote's once it is published.

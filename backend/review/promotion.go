@@ -19,6 +19,9 @@ func (r Reviews) Candidates(ctx context.Context, which api.Survey) ([]api.Candid
 	if err != nil {
 		return nil, err
 	}
+	if which.Closely {
+		g.Measure(ctx, g.Order)
+	}
 	var ids []string
 	candidates, above, index := []api.Candidate{}, g.Above(which.Above), map[string]int{}
 	for i, view := range task.Views(g.Order...) {

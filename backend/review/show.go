@@ -14,11 +14,25 @@ const maxPatch = 32 << 20
 
 // Show gives a task's review with its whole diff, and changes nothing.
 func (r Reviews) Show(ctx context.Context, id string) (api.Review, error) {
-	return r.ShowNew(ctx, id, api.Everything)
+	return r.show(ctx, id, api.Everything)
 }
 
-// ShowNew is Show with only what is new since the user accepted or last saw the task, if they have.
+// ShowNew is Show with the task's drift, and only what is new since the user accepted or last saw it, if they have.
 func (r Reviews) ShowNew(ctx context.Context, id string, since api.Since) (api.Review, error) {
+	review, err := r.show(ctx, id, since)
+	if err != nil {
+		return review, err
+	}
+	g, err := stack.LoadGraph(ctx, r.Store, id)
+	if err == nil {
+		measured := []task.Task{{Task: review.Task}}
+		g.Measure(ctx, measured)
+		review.Task = measured[0].Task
+	}
+	return review, err
+}
+
+func (r Reviews) show(ctx context.Context, id string, since api.Since) (api.Review, error) {
 	b, err := stack.Open(ctx, r.Flow, id)
 	if err != nil {
 		return api.Review{}, err

@@ -16,15 +16,18 @@ type Graph struct {
 	Order    []task.Task // parents first, and otherwise as planned
 	tasks    map[string]task.Task
 	children map[string][]string
+	feet     map[string]string
 }
 
 // LoadGraph reads one.
 func LoadGraph(ctx context.Context, db *store.Store, also ...string) (*Graph, error) {
 	tasks, err := db.OpenTasks(ctx, also...)
-	if err != nil {
-		return nil, err
-	}
-	g := &Graph{tasks: map[string]task.Task{}, children: map[string][]string{}}
+	return NewGraph(tasks), err
+}
+
+// NewGraph makes one of tasks that have been read.
+func NewGraph(tasks []task.Task) *Graph {
+	g := &Graph{feet: map[string]string{}, tasks: map[string]task.Task{}, children: map[string][]string{}}
 	for _, t := range tasks {
 		g.tasks[t.ID] = t
 		for _, parent := range t.After {
@@ -36,8 +39,11 @@ func LoadGraph(ctx context.Context, db *store.Store, also ...string) (*Graph, er
 	place = func(id string) {
 		if t, known := g.tasks[id]; known && !placed[id] {
 			placed[id] = true
+			g.feet[id] = id
 			for _, parent := range t.After {
-				place(parent)
+				if place(parent); placed[parent] && g.tasks[parent].State != api.TaskMerged {
+					g.feet[id] = g.feet[parent]
+				}
 			}
 			g.Order = append(g.Order, t)
 		}
@@ -45,8 +51,11 @@ func LoadGraph(ctx context.Context, db *store.Store, also ...string) (*Graph, er
 	for _, t := range tasks {
 		place(t.ID)
 	}
-	return g, nil
+	return g
 }
+
+// foot is a task at the bottom of this one's stack, which may be itself.
+func (g *Graph) foot(t task.Task) task.Task { return g.tasks[g.feet[t.ID]] }
 
 // reach is the given tasks and all that next leads to.
 func reach(next func(id string) []string, ids ...string) map[string]bool {

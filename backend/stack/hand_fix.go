@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -168,12 +169,27 @@ func (b *Branch) recordFix(ctx context.Context, g *Graph, tip string) error {
 // baseOf is where the task's own work begins under a tip that the user made, perhaps by a rebase or merge of their own.
 func (b *Branch) baseOf(ctx context.Context, g *Graph, tip string) (string, error) {
 	wanted, _ := g.wantedBase(ctx, b.Git, b.Task) // parents that conflict give no candidate
-	candidates := []string{b.Base, b.Review.Resolving, wanted}
-	atFoot := len(g.openParents(b.Task)) == 0 && b.Onto != ""
-	if atFoot {
-		for _, target := range []string{"refs/heads/" + b.Onto, b.Onto + "@{upstream}"} {
-			fork, _ := b.Git.Run(ctx, "merge-base", tip, target) // it may not exist
-			candidates = append(candidates, fork)
+	candidates, ofTarget := []string{b.Base, b.Review.Resolving, wanted}, map[string]bool{}
+	fork := func(args ...string) string {
+		commit, _ := b.Git.Run(ctx, slices.Concat([]string{"merge-base"}, args, []string{tip})...) // there may be none
+		candidates = append(candidates, commit)
+		return commit
+	}
+	// Whatever a parent's branch has or once had is not this task's, though eki never saw it and the parent is merged.
+	for _, id := range b.After {
+		if parent := g.tasks[id]; parent.Head != "" {
+			fork(parent.Head)
+			fork("refs/heads/" + parent.Branch)
+			fork("--fork-point", "refs/heads/"+parent.Branch)
+		}
+	}
+	if len(g.openParents(b.Task)) == 0 {
+		targets, err := ReadTargets(ctx, b.Git, b.Task)
+		if err != nil {
+			return "", err
+		}
+		for _, ref := range slices.Sorted(maps.Keys(targets.tips)) {
+			ofTarget[fork(ref)] = true
 		}
 	}
 	best := ""
@@ -189,7 +205,7 @@ func (b *Branch) baseOf(ctx context.Context, g *Graph, tip string) (string, erro
 			best = candidate
 		}
 	}
-	if best != "" && best != b.Base && best != wanted && atFoot {
+	if best != "" && best != b.Base && best != wanted && ofTarget[best] {
 		return best, b.change(ctx, task.NewOrigin(best))
 	}
 	return cmp.Or(best, b.Base), nil

@@ -38,7 +38,7 @@ func (s *Stacks) climb(ctx context.Context, how api.Refresh) (progress api.Progr
 	for ; len(rest) > 0 && progress.Wait == 0; rest = rest[1:] {
 		// Looking into a worktree is slow, so a distant task that shows no sign of change is passed over.
 		t := rest[0]
-		near := t.ID == last || how.Edits && len(rest) <= nearAncestors || onto[t.ID] != "" || len(progress.Did) > 0
+		near := t.ID == last || how.Edits && len(rest) <= nearAncestors || onto[t.ID] != "" || how.Theirs[t.ID].Head != "" || len(progress.Did) > 0
 		if !near && (t.State == api.TaskMerged || looksSettled(t, tips) && !g.Behind(ctx, target.Git, t)) {
 			continue
 		}
@@ -82,6 +82,9 @@ func (b *Branch) refresh(ctx context.Context, how api.Refresh) error {
 	// Edits are left alone while a restack is due: committing them would let the next step change files under an editor.
 	due := b.HandedIn() && !waits && g.Behind(ctx, b.Git, b.Task)
 	obstacle, err := b.takeHandFix(ctx, g, how.Edits && !due)
+	if err == nil && obstacle == "" && b.HandedIn() {
+		obstacle, err = b.takeTheirs(ctx, g, how.Theirs[b.ID])
+	}
 	if err != nil || !b.HandedIn() {
 		return err
 	}
@@ -109,10 +112,11 @@ func (b *Branch) settle(ctx context.Context, stale task.Reason, obstacle string,
 	if obstacle == "" && due {
 		obstacle, err = b.lentOut(ctx)
 	}
-	if obstacle != "" {
-		if b.Say("%s", obstacle); due {
-			stale.Kind, due = cmp.Or(stale.Kind, task.NotRechecked), false
-		}
+	if obstacle != "" && stale.Kind != task.Stuck { // which says it
+		b.Say("%s", obstacle)
+	}
+	if obstacle != "" && due {
+		stale.Kind, due = cmp.Or(stale.Kind, task.NotRechecked), false
 	}
 	if err != nil || !due && b.Stale == stale {
 		return err

@@ -10,7 +10,6 @@ import (
 	"github.com/google/renameio/v2"
 
 	"eki/backend/api"
-	"eki/backend/git"
 	"eki/backend/plan"
 	"eki/backend/task"
 	"eki/backend/taskflow"
@@ -143,7 +142,7 @@ func (b *Branch) resolveByAgent(ctx context.Context, g *Graph, base string, env 
 	if b.Review.Markers, err = b.Git.Squash(ctx, old, tree, base); err != nil {
 		return err
 	}
-	if stuck, err := b.move(ctx, git.Span{Base: base, Head: b.Review.Markers}); err != nil {
+	if stuck, err := b.move(ctx, task.Move{To: b.Review.Markers, Base: base}); err != nil {
 		return err
 	} else if stuck != "" {
 		return api.Refuse("%s: %s", b.ID, stuck)

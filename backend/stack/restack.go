@@ -17,8 +17,11 @@ import (
 // restack moves the task's own commits onto what it should be built on. It returns why the task is still stale, or "".
 func (b *Branch) restack(ctx context.Context, g *Graph, obstacle string) (string, error) {
 	base, err := g.wantedBase(ctx, b.Git, b.Task)
+	if err == nil && base != b.Base && base != b.Origin && len(g.openParents(b.Task)) == 0 {
+		base, err = b.goOnToTip(ctx, base)
+	}
 	if files, conflict := ConflictIn(err); conflict {
-		return "", b.markConflict(ctx, files, task.Reason{Kind: task.ParentsDiverged}, "its parents conflict with each other")
+		return "", b.markConflict(ctx, files, task.Reason{Kind: task.ParentsDiverged})
 	} else if err != nil {
 		return "", err
 	}
@@ -35,15 +38,24 @@ func (b *Branch) restack(ctx context.Context, g *Graph, obstacle string) (string
 	}
 	head, err := b.Git.Replay(ctx, b.Span(), base)
 	if files, conflict := ConflictIn(err); conflict {
-		return "", b.markConflict(ctx, files, task.Reason{Kind: task.Conflicts, Text: g.baseName(b.Task)}, "it conflicts with "+g.baseName(b.Task))
+		return "", b.markConflict(ctx, files, task.Reason{Kind: task.Conflicts, Text: g.baseName(b.Task)})
 	} else if err != nil {
 		return "", err
 	}
-	stuck, err := b.move(ctx, git.Span{Base: base, Head: head})
+	stuck, err := b.move(ctx, task.Move{To: head, Base: base})
 	if stuck == "" && err == nil {
 		b.Say("restacked on %s", g.baseName(b.Task))
 	}
 	return stuck, err
+}
+
+// goOnToTip takes a task that has to move to where another was merged all the way to the target's tip.
+func (b *Branch) goOnToTip(ctx context.Context, landed string) (string, error) {
+	targets, err := ReadTargets(ctx, b.Git, b.Task)
+	if tip := targets.Past(ctx, b.Task, landed); tip != "" {
+		return tip, b.change(ctx, task.NewOrigin(tip))
+	}
+	return landed, err
 }
 
 // baseName names what a task is built on.
@@ -55,20 +67,20 @@ func (g *Graph) baseName(t task.Task) string {
 	return cmp.Or(strings.Join(names, " and "), t.Onto, "its target branch")
 }
 
-func (b *Branch) markConflict(ctx context.Context, files []string, why task.Reason, what string) error {
+func (b *Branch) markConflict(ctx context.Context, files []string, why task.Reason) error {
 	if b.State == api.TaskConflict && slices.Equal(files, b.Conflicts) {
 		return nil
 	}
-	b.Say("%s in %s", what, task.Some(files))
 	return b.change(ctx, task.Conflicted{Files: files, Reason: why})
 }
 
 // move points the branch, and the files of the checkout that has it, at new work. It returns what prevents that, or "".
-func (b *Branch) move(ctx context.Context, to git.Span) (stuck string, err error) {
-	if err := b.Tree.Hold(ctx, to.Head); err != nil {
+func (b *Branch) move(ctx context.Context, move task.Move) (stuck string, err error) {
+	if err := b.Tree.Hold(ctx, move.To); err != nil {
 		return "", err
 	}
-	b.Review.Move = task.Move{From: b.Head, To: to.Head, Base: to.Base}
+	move.From = b.Head
+	b.Review.Move = move
 	if err := b.change(ctx, b.Review.Restack); err != nil {
 		return "", err
 	}
@@ -115,7 +127,11 @@ func (b *Branch) finishMove(ctx context.Context) (stuck string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return "", b.adopt(ctx, task.Moved{Base: move.Base, Head: move.To, SamePatch: same, How: task.AncestorRestacked})
+	how := task.AncestorRestacked
+	if move.Theirs != "" {
+		how = task.AncestorPushedTo
+	}
+	return "", b.adopt(ctx, task.Moved{Base: move.Base, Head: move.To, SamePatch: same, Theirs: move.Theirs, How: how})
 }
 
 func (b *Branch) moveBranch(ctx context.Context, move task.Move) error {
@@ -180,7 +196,7 @@ func (b *Branch) dropMarkerCommit(ctx context.Context) (stuck string, err error)
 	if err == nil && there && markers != old {
 		var head string
 		if head, err = b.Git.Squash(ctx, b.Span(), old+"^{tree}", b.Base); err == nil {
-			stuck, err = b.move(ctx, git.Span{Base: b.Base, Head: head})
+			stuck, err = b.move(ctx, task.Move{To: head, Base: b.Base})
 		}
 	}
 	if stuck != "" || err != nil {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"eki/backend/api"
+	"eki/backend/stack"
 	"eki/backend/task"
 )
 
 // Tasks lists every task, each queued one saying what it waits for.
 func (k *Tackler) Tasks(ctx context.Context, _ api.Empty) ([]api.Task, error) {
 	tasks, err := k.Store.Tasks(ctx)
+	stack.NewGraph(tasks).Measure(ctx, tasks)
 	return k.explain(ctx, err, task.Views(tasks...)...)
 }
 
@@ -18,6 +20,7 @@ func (k *Tackler) Tasks(ctx context.Context, _ api.Empty) ([]api.Task, error) {
 func (k *Tackler) RecentTasks(ctx context.Context, latest int) (recent api.RecentTasks, err error) {
 	var tasks []task.Task
 	tasks, recent.Older, err = k.Store.RecentTasks(ctx, latest)
+	stack.NewGraph(tasks).Measure(ctx, tasks)
 	recent.Tasks, err = k.explain(ctx, err, task.Views(tasks...)...)
 	return recent, err
 }

@@ -40,9 +40,9 @@ type Tackler struct {
 // batch is one that is not yet stored.
 type batch struct {
 	store.TaskBatch
-	draft              *submit.Draft
-	repo, onto, origin string
-	notes              []string
+	draft                       *submit.Draft
+	repo, onto, origin, cutFrom string
+	notes                       []string
 }
 
 // Tackle queues the drafts of a plan or repository as one batch, together with the tasks that wait there.
@@ -153,6 +153,7 @@ func (b *batch) findOrigin(ctx context.Context, base string) (err error) {
 	full, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision) // empty unless it is a ref
 	if remote, ok := strings.CutPrefix(full, "refs/remotes/"); ok {
 		_, b.onto, _ = strings.Cut(remote, "/")
+		b.cutFrom = full
 	} else if name, ok := strings.CutPrefix(full, "refs/heads/"); ok {
 		b.onto = name
 	}
@@ -207,7 +208,7 @@ func (k *Tackler) start(ctx context.Context, tx *taskflow.Tx, b *batch, ids ...s
 		if sent {
 			continue
 		}
-		if err := tx.Apply(ctx, id, task.Tackled{Batch: b.ID, Check: check, Onto: b.onto, Origin: b.origin}); err != nil {
+		if err := tx.Apply(ctx, id, task.Tackled{Batch: b.ID, Check: check, Onto: b.onto, Origin: b.origin, CutFrom: b.cutFrom}); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"eki/backend/api"
@@ -36,13 +37,15 @@ type Moved struct {
 	How        Kind // as its descendants are told
 	SamePatch  bool // so what the user saw or accepted still stands
 	Fix        *api.Correction
+	Theirs     string   // as in Move
 	Marked     []string // files that still have conflict markers
 	Worktree   string
 }
 
 func (c Moved) change(s *step) {
 	old, review := s.Head, &s.Review
-	if c.Fix != nil && review.Shown == "" { // so that accepting shows what has been taken in
+	review.Publication.Pushed = cmp.Or(c.Theirs, review.Publication.Pushed)
+	if (c.Fix != nil || c.Theirs != "") && review.Shown == "" { // so that accepting shows what has been taken in
 		review.Shown, review.ShownBase = old, s.Base
 	}
 	if c.SamePatch {

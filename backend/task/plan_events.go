@@ -42,14 +42,14 @@ func (Reset) apply(s *step) error {
 
 // Tackled puts a task that has not started in a batch. Only a draft takes the origin.
 type Tackled struct {
-	Batch               int64
-	Check, Onto, Origin string
+	Batch                        int64
+	Check, Onto, Origin, CutFrom string
 }
 
 func (e Tackled) apply(s *step) error {
 	switch s.State {
 	case api.TaskDraft:
-		s.Onto, s.Origin = e.Onto, e.Origin
+		s.Onto, s.Origin, s.Review.CutFrom = e.Onto, e.Origin, e.CutFrom
 		s.become(api.TaskBlocked, Reason{})
 	case api.TaskBlocked, api.TaskQueued:
 	default: // it has moved on since it was chosen

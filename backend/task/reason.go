@@ -39,6 +39,7 @@ const (
 	AncestorFixed     Kind = "ancestor_fixed"
 	AncestorRebased   Kind = "ancestor_rebased"
 	AncestorRestacked Kind = "ancestor_restacked"
+	AncestorPushedTo  Kind = "ancestor_pushed_to"
 	AncestorSentBack  Kind = "ancestor_sent_back"
 	AncestorRedone    Kind = "ancestor_redone"
 	AncestorRepaired  Kind = "ancestor_repaired"
@@ -84,6 +85,7 @@ var wordings = map[Kind]string{
 	AncestorFixed:     "{task} was fixed by hand",
 	AncestorRebased:   "{task} was rebased",
 	AncestorRestacked: "{task} was restacked",
+	AncestorPushedTo:  "{task} took in somebody else's commits",
 	AncestorSentBack:  "{task} was sent back",
 	AncestorRedone:    "{task} was done again",
 	AncestorRepaired:  "{task} was changed by its check",

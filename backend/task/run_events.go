@@ -82,14 +82,14 @@ func (f Opened) record(s *step) { s.Title, s.Check, s.Worktree = f.Title, f.Chec
 // Began is a start from scratch.
 type Began struct {
 	Opened
-	Branch, Base string
-	Counted      bool // it is repeated after a crash
+	Branch, Base, Origin string
+	Counted              bool // it is repeated after a crash
 }
 
 func (f Began) record(s *step) {
 	f.Opened.record(s)
 	s.Branch, s.Base, s.Head, s.Review.SentBack = f.Branch, f.Base, f.Base, s.Accepted != ""
-	s.Result, s.Checked, s.Conflicts, s.Stale = nil, nil, nil, Reason{}
+	s.Result, s.Checked, s.Conflicts, s.Stale, s.Origin = nil, nil, nil, Reason{}, cmp.Or(f.Origin, s.Origin)
 	if s.outdate(AncestorRedone); !f.Counted {
 		s.Attempts++
 	}

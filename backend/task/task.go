@@ -35,6 +35,7 @@ type Review struct {
 	Was       api.TaskState `json:"was,omitempty"` // before it was discarded
 	WasReason Reason        `json:"was_reason,omitzero"`
 
+	CutFrom     string          `json:"cut_from,omitempty"` // the full name of a remote's branch that was given as its base
 	Publication api.Publication `json:"publication,omitzero"`
 	Landed      string          `json:"landed,omitempty"` // a commit of the target branch that has the merged task
 }
@@ -48,9 +49,10 @@ type Restack struct {
 
 // Move takes a branch from one head to another, on a new base.
 type Move struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-	Base string `json:"base"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Base   string `json:"base"`
+	Theirs string `json:"theirs,omitempty"` // the tip of the published branch, if the move takes that in
 }
 
 // New is a task that a plan has just named.

@@ -48,7 +48,7 @@ func TestPromoteOverwritesNobody(t *testing.T) {
 	f.Bare.Git("update-ref", "refs/heads/a-01-add-a", theirs)
 	s.In("a", "echo fixed >a")
 	s.Says(0, "accept a-01 --yes")
-	s.Says(1, "promote a-01 --yes", "somebody else has pushed", "git pull --no-rebase origin a-01-add-a")
+	s.Says(1, "promote a-01 --yes", "somebody else has pushed", "eki sync")
 	s.Equal(f.Bare.Git("rev-parse", "a-01-add-a"), theirs)
 
 	s.In("a", "git pull -q --no-edit --no-rebase origin a-01-add-a")
