@@ -21,6 +21,7 @@ import (
 type promoter struct {
 	*app
 	dryRun, merge bool
+	refused       bool // a task was held back that was named, or that failed its check once merged
 }
 
 func (a *app) promoteCommand() *cobra.Command {
@@ -36,7 +37,7 @@ the accepted tasks of the repository you are in. If it is cut off, run it again.
 		RunE:              a.action(p.run),
 	}
 	cmd.Flags().BoolVar(&p.dryRun, "dry-run", false, "only show what would be done")
-	cmd.Flags().BoolVar(&p.merge, "merge", false, "merge into your local branch, and push nothing")
+	cmd.Flags().BoolVar(&p.merge, "merge", false, "check the merged result, land it on your local branch, and push nothing")
 	return a.withYes(a.withJSON(cmd))
 }
 
@@ -54,10 +55,10 @@ func (p *promoter) run(ctx context.Context, chosen []string) error {
 	if err != nil {
 		return err
 	}
-	steps, refused := 0, false
+	steps := 0
 	for _, plan := range plans {
 		steps += len(plan.Steps)
-		refused = refused || slices.ContainsFunc(plan.Held, func(held publish.Note) bool { return slices.Contains(chosen, held.Task) })
+		p.refused = p.refused || slices.ContainsFunc(plan.Held, func(held publish.Note) bool { return slices.Contains(chosen, held.Task) })
 		if !p.json {
 			p.printPlan(plan, len(plans) > 1)
 		}
@@ -71,7 +72,7 @@ func (p *promoter) run(ctx context.Context, chosen []string) error {
 	if err == nil && p.json {
 		err = p.printJSON(plans)
 	}
-	if err == nil && refused && !p.dryRun {
+	if err == nil && p.refused && !p.dryRun {
 		return failed
 	}
 	return err
@@ -144,6 +145,9 @@ func (p *promoter) plan(ctx context.Context, chosen []string) ([]*publish.Plan, 
 // catchUp restacks accepted tasks whose parents have moved. Those whose patch stays the same stay accepted.
 func (p *promoter) catchUp(ctx context.Context, stacks []publish.Stack, chosen []string) (moved bool, err error) {
 	for _, stack := range stacks {
+		if err := stack.FinishMerge(ctx); err != nil {
+			return moved, err
+		}
 		var due []string
 		wanted := stack.WithAncestors(chosen)
 		for _, c := range stack.Tasks {
@@ -175,7 +179,7 @@ func (p *promoter) printPlan(plan *publish.Plan, named bool) {
 		}
 	}
 	for _, held := range plan.Held {
-		p.out.Printf("%s %s: %s\n", term.Yellow.Of("held back"), held.Task, held.Text)
+		p.printHeld(held)
 	}
 	if n := len(plan.Unpushed); n > 0 {
 		const most = 10
@@ -221,6 +225,11 @@ func (p *promoter) carryOut(ctx context.Context, plans []*publish.Plan, steps in
 		return err
 	}
 	for _, plan := range plans {
+		if p.merge {
+			if err := p.vet(ctx, plan); err != nil {
+				return err
+			}
+		}
 		err := plan.Run(ctx, func(step publish.Step) {
 			switch {
 			case p.json:

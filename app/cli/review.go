@@ -133,20 +133,25 @@ func (a *app) refresh(ctx context.Context, how api.Refresh, ids ...string) (api.
 		if err != nil || progress.Wait == 0 {
 			return progress, err
 		}
-		run, err := a.client.Wait(ctx, progress.Wait, func(event api.Event) error {
-			if event.Kind == api.WaitingEvent {
-				a.note("%s", waitingLine(event))
-			}
-			return nil
-		})
-		if err != nil {
+		if _, err := a.awaitCheck(ctx, progress.Wait); err != nil {
 			return progress, err
 		}
-		if run.State == api.Cancelled {
-			a.reportEnd(run)
-			return progress, failed
-		}
 	}
+}
+
+// awaitCheck waits for a check's run to end. If it is cancelled, so is the command.
+func (a *app) awaitCheck(ctx context.Context, id api.RunID) (api.Run, error) {
+	run, err := a.client.Wait(ctx, id, func(event api.Event) error {
+		if event.Kind == api.WaitingEvent {
+			a.note("%s", waitingLine(event))
+		}
+		return nil
+	})
+	if err == nil && run.State == api.Cancelled {
+		a.reportEnd(run)
+		return run, failed
+	}
+	return run, err
 }
 
 func (a *app) report(progress api.Progress) {

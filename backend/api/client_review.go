@@ -69,6 +69,12 @@ func (c *Client) Published(ctx context.Context, id string, step Published) error
 	return err
 }
 
+// TryMerge queues a task's check on a merge. The run to wait for is done if the merge may land.
+func (c *Client) TryMerge(ctx context.Context, id string, trial Trial) (RunID, error) {
+	progress, err := c.onTask(ctx, id, "trial", trial)
+	return progress.Wait, err
+}
+
 // Merged records that landed, a commit of the target branch, holds a task's work.
 func (c *Client) Merged(ctx context.Context, id, landed string) error {
 	_, err := c.onTask(ctx, id, "merged", landed)

@@ -133,6 +133,18 @@ type Published struct {
 	Done        bool        `json:"done"` // nothing is left to do for the pushed commit
 }
 
+// Merge is a commit that would take a target branch on from its tip.
+type Merge struct {
+	Tip    string `json:"tip"`
+	Commit string `json:"commit"`
+}
+
+// Trial asks for an accepted task's check to be run on a merge.
+type Trial struct {
+	Merge Merge    `json:"merge"`
+	Env   []string `json:"env"` // as for Refresh
+}
+
 // Cleaning says what `eki clean` looks at.
 type Cleaning struct {
 	All  bool `json:"all"`  // the worktrees of tasks that still wait for review or promotion too

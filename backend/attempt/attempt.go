@@ -126,6 +126,9 @@ func (a *attempt) load(ctx context.Context) (err error) {
 }
 
 func (a *attempt) work(ctx context.Context) (Ending, error) {
+	if merge := a.job.Work.V.Merge; merge.Commit != "" {
+		return a.checkMerge(ctx, merge)
+	}
 	onlyCheck := a.job.Work.V.Kind == task.CheckWork
 	if !onlyCheck && a.Run.Turn.V == nil {
 		if wait, err := a.reserve(ctx); wait != nil || err != nil {

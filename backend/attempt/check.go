@@ -21,11 +21,7 @@ func (a *attempt) check(ctx context.Context) error {
 	}
 	if a.done.Checked == nil {
 		a.Log(api.Event{Kind: api.ToolEvent, Text: "check: " + a.task.Check})
-		origin := cmp.Or(a.task.Origin, a.task.Base)
-		result, err := check.Check{
-			Home: a.Home, Task: a.tree, Setup: a.batch.Setup, Command: a.task.Check, Origin: origin, Base: a.task.Base,
-			Env: a.Env, Trusted: a.trustsSetup(ctx, origin), Shell: a.shellIn, Sweep: a.Sweep,
-		}.Run(ctx, a.task.Head)
+		result, err := a.checker(ctx, cmp.Or(a.task.Origin, a.task.Base), a.task.Base).Run(ctx, a.task.Head)
 		if err != nil {
 			return err
 		}
@@ -52,6 +48,13 @@ func (a *attempt) check(ctx context.Context) error {
 		result.Hint = a.leftBehind(ctx)
 	}
 	return a.commandFailed("the check `"+a.task.Check+"`", result.Ran)
+}
+
+func (a *attempt) checker(ctx context.Context, origin, base string) check.Check {
+	return check.Check{
+		Home: a.Home, Task: a.tree, Setup: a.batch.Setup, Command: a.task.Check, Origin: origin, Base: base,
+		Env: a.Env, Trusted: a.trustsSetup(ctx, origin), Shell: a.shellIn, Sweep: a.Sweep,
+	}
 }
 
 func (a *attempt) takeRepair(ctx context.Context, commit string) error {

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// The first git whose merge-tree can merge without a checkout.
-	leastGitMajor, leastGitMinor = 2, 38
+	// The first git whose merge-tree can try many merges at once, without a checkout.
+	leastGitMajor, leastGitMinor = 2, 39
 	patience                     = 20 * time.Second
 )
 

@@ -13,28 +13,41 @@ import (
 // PlanMerge plans to land the chosen tasks and their ancestors, or all that are accepted, on the local target branch.
 func (s Stack) PlanMerge(ctx context.Context, chosen []string) (*Plan, error) {
 	p := s.newPlan()
-	var tip string
-	err := p.walk(chosen, func(candidate api.Candidate) (err error) {
+	p.chosen, p.merges = chosen, map[[2]string]string{}
+	if err := p.planMerge(ctx, func([]Step) error { return nil }); err != nil {
+		return nil, err
+	}
+	return p, p.findUnderneath(ctx, "^"+p.tip)
+}
+
+// planMerge works the steps out. admit may hold back the last of those that it is given.
+func (p *Plan) planMerge(ctx context.Context, admit func([]Step) error) error {
+	p.Steps, p.Held = []Step{}, []Note{}
+	tip := p.tip
+	return p.walk(p.chosen, func(candidate api.Candidate) (err error) {
 		if tip == "" {
-			if p.Target, p.tip, err = s.localTarget(ctx); err != nil {
+			if p.Target, p.tip, err = p.stack.localTarget(ctx); err != nil {
 				return err
 			}
 			tip = p.tip
 		}
 		step := newStep(candidate.Task)
-		step.Base, step.PullRequest = p.Target, candidate.Task.PullRequest
-		step.landed, err = s.land(ctx, tip, candidate.Task)
-		if conflict, ok := errors.AsType[*git.ConflictError](err); ok {
-			return hold("it conflicts with %s (%s); `eki sync` restacks it for `eki resolve`, or rebase it in `eki review %s --shell`",
-				p.Target, conflict, step.Task)
+		pair := [2]string{tip, step.Commit}
+		if p.merges[pair] == "" {
+			p.merges[pair], err = p.stack.land(ctx, tip, candidate.Task)
 		}
-		tip, p.Steps = step.landed, append(p.Steps, step)
+		step.Base, step.PullRequest, step.landed = p.Target, candidate.Task.PullRequest, p.merges[pair]
+		if conflict, ok := errors.AsType[*git.ConflictError](err); ok {
+			return hold("it conflicts with %s (%s); `eki restack %s` readies it for `eki resolve`", p.Target, conflict, step.Task)
+		} else if err != nil {
+			return err
+		}
+		steps := append(p.Steps, step) //nolint:gocritic // kept only if admitted
+		if err = admit(steps); err == nil {
+			tip, p.Steps = step.landed, steps
+		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return p, p.findUnderneath(ctx, "^"+p.tip)
 }
 
 // localTarget is the branch that the tasks were cut from or, if there was none, the one the user is on.
@@ -98,6 +111,11 @@ func (p *Plan) merge(ctx context.Context, done func(Step)) error {
 // advance fast-forwards the target. Git carries uncommitted edits along, and refuses if one is in a file that changes.
 func (p *Plan) advance(ctx context.Context, commit string) error {
 	repo := p.stack.git()
+	if tip, err := repo.Resolve(ctx, "refs/heads/"+p.Target); err != nil {
+		return err
+	} else if tip != p.tip {
+		return fmt.Errorf("%s has moved since this merge was planned, so nothing was merged; run it again", p.Target)
+	}
 	holders, err := repo.Holders(ctx, p.Target)
 	if err != nil {
 		return err
@@ -110,10 +128,5 @@ func (p *Plan) advance(ctx context.Context, commit string) error {
 	if holders[0].Rebasing {
 		return fmt.Errorf("%s is being rebased in %s, so nothing was merged; finish or abort that, then run this again", p.Target, holder)
 	}
-	_, err = repo.In(holder).Run(ctx, "-c", "branch."+p.Target+".mergeOptions=", "merge", "--quiet", "--ff-only",
-		"--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)
-	if err != nil {
-		return fmt.Errorf("nothing was merged, and your edits in %s are as they were; commit what git names here, then run this again:\n%w", holder, err)
-	}
-	return nil
+	return fastForward(ctx, repo.In(holder), p.Target, p.tip, commit)
 }

@@ -20,9 +20,11 @@ type Plan struct {
 	// NoPullRequests says why the user has to open them.
 	NoPullRequests string `json:"no_pull_requests,omitempty"`
 
-	stack Stack
-	hub   *github
-	tip   string // of the local target, before any merge
+	stack  Stack
+	hub    *github
+	tip    string // of the local target, before any merge
+	chosen []string
+	merges map[[2]string]string // of a tip and an accepted commit, so that planning again gives the commits that were checked
 }
 
 // Step is what is done for one task.

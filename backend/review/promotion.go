@@ -69,6 +69,15 @@ func (r Reviews) Published(ctx context.Context, id string, step api.Published) (
 	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error { return b.Apply(ctx, task.Published(step)) })
 }
 
+// TryMerge queues a task's check on a merge.
+func (r Reviews) TryMerge(ctx context.Context, id string, trial api.Trial) (api.Progress, error) {
+	progress, err := stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error {
+		return b.Queue(ctx, task.TryMerge(trial.Merge), trial.Env)
+	})
+	progress.Wait = progress.Task.Run
+	return progress, err
+}
+
 // Merged records that landed, a commit of the target branch, holds a task's work.
 func (r Reviews) Merged(ctx context.Context, id, landed string) (api.Progress, error) {
 	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error {

@@ -3,8 +3,6 @@ package stack
 import (
 	"context"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -37,30 +35,5 @@ func (b *Branch) mendMove(ctx context.Context) error {
 	if err := b.Tree.ClearLocks(); err != nil {
 		return err
 	}
-	if _, moved := repo.Run(ctx, "diff-index", "--cached", "--quiet", move.From); moved != nil {
-		return nil //nolint:nilerr // git writes the index last, so the files are whole
-	}
-	names, err := repo.Records(ctx, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", move.From, move.To)
-	for _, name := range names {
-		if b.begunByGit(ctx, move.To, name) {
-			os.Remove(filepath.Join(b.Tree.Dir, name)) // the move writes it again, or says that it cannot
-		}
-	}
-	return err
-}
-
-// begunByGit reports whether a file holds nothing but the start, or all, of what a commit has there.
-func (b *Branch) begunByGit(ctx context.Context, commit, name string) bool {
-	path := filepath.Join(b.Tree.Dir, name)
-	have, err := os.Readlink(path)
-	if err != nil {
-		var content []byte
-		content, err = os.ReadFile(path)
-		have = string(content)
-	}
-	if err != nil {
-		return false
-	}
-	content, err := b.Tree.Repo().Command(ctx, "cat-file", "--filters", commit+":"+name).Output()
-	return err == nil && strings.HasPrefix(string(content), have)
+	return repo.UndoHalfMove(ctx, move.From, move.To)
 }

@@ -32,7 +32,7 @@ func (e RunMoved) apply(s *step) error {
 		s.cancelled(run.StartedAt != nil)
 	case reason.Kind == Asked:
 		s.become(api.TaskQuestion, reason)
-	case run.State == api.Done:
+	case run.State == api.Done, s.Work.Merge != api.Merge{}:
 		s.judge()
 	case reason.Kind == "":
 		s.become(api.TaskFailed, Reason{Kind: Stopped, Text: run.Reason})

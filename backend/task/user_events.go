@@ -182,6 +182,19 @@ func (e Published) apply(s *step) error {
 	return nil
 }
 
+// TryMerge has an accepted task's check run on a merge, which says nothing of the task itself. Sent twice, it queues one run.
+type TryMerge api.Merge
+
+func (e TryMerge) apply(s *step) error {
+	switch {
+	case s.State.Live() && s.Work.Merge == api.Merge(e):
+		return nil
+	case s.State != api.TaskAccepted && s.State != api.TaskPromoted:
+		return api.Refuse("%s has changed since this merge was planned, so nothing was merged; run it again", s.ID)
+	}
+	return s.request(Work{Kind: CheckWork, Merge: api.Merge(e)})
+}
+
 // Merged is a commit of the target branch that holds the task's work.
 type Merged string
 

@@ -21,6 +21,8 @@ type Work struct {
 	Now     bool     `json:"now,omitempty"` // skip the gate
 	Token   string   `json:"-"`             // of the request, so that sending it twice queues one run
 
+	Merge api.Merge `json:"merge,omitzero"` // for CheckWork: what to check in place of the head
+
 	Failed   api.RunID     `json:"failed,omitzero"` // the run whose failure this one retries
 	Last     bool          `json:"last,omitempty"`  // no retry follows by itself
 	Asked    api.RunID     `json:"asked,omitzero"`  // the run that stopped with Question, which Comment answers

@@ -72,6 +72,7 @@ type Ran struct {
 	TimedOut bool
 	Took     time.Duration
 	Tail     string // the last lines of its output
+	Cut      bool   // there was more before those
 	Hint     string // how the sandbox may have caused a failure, and the key that changes that
 }
 
@@ -127,7 +128,7 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 	}
 	s.Started(cmd.Process.Pid)
 	_ = cmd.Wait() // the status is in ProcessState
-	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail()}
+	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail(), Cut: output.written > tailBytes}
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok {
 		ran.ExitCode = proc.ExitStatus(status)
 	}

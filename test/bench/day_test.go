@@ -66,6 +66,9 @@ eki restore DAY-04
 eki learn --now
 sh eki wait || true; eki review DAY-01
 eki accept DAY-01
+sh git commit -q --allow-empty -m Moved
+eki restack DAY-01
+sh git commit -q --allow-empty -m Moved
 calls
 eki promote --merge --yes
 eki sync
@@ -108,7 +111,7 @@ func (u *user) do(round int, step string) {
 	case "plan":
 		u.Model.SetScript(u.Model.Directives)
 		asks := strings.Replace(rig.Does("touch half"), `"question":""`, `"question":"Which?"`, 1)
-		u.WritePlan(plan, rig.Does("echo one >"+plan), "after: 1\n\n"+rig.Does("echo two >"+plan), asks, rig.Does("touch four"))
+		u.WritePlan(plan, "check: true\n\n"+rig.Does("echo one >"+plan), "after: 1\n\n"+rig.Does("echo two >"+plan), asks, rig.Does("touch four"))
 	case "calls":
 		u.callOtherRoutes(plan + "-01")
 	}

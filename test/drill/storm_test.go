@@ -175,7 +175,7 @@ func (s *storm) workerOf(run api.Run) []proc.Identity {
 // briefMoments are too short for a kill at a random time to meet, so the storm has a process wait there.
 var briefMoments = []string{
 	"task-worktree", "task-commit", "task-committed", "restack-planned", "restack-files", "restack-moved",
-	"promote-planned", "promote-pushed", "promote-merged",
+	"promote-planned", "promote-pushed", "promote-merging", "promote-merged",
 }
 
 func (s *storm) stopped() (point string, pid int) {

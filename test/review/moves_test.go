@@ -76,7 +76,7 @@ func TestRestackMovesAStackThatIsBehindAndChecksItAgain(t *testing.T) {
 	s.Says(0, "review b-01", "2 commits behind main")
 	s.Equal(fmt.Sprint(s.Review("c").Task.Drift), fmt.Sprint(&api.Drift{Target: "main", Tip: tip, Behind: 2, Conflicts: []string{"news"}}))
 
-	s.Says(1, "restack a-01", "a-01: still accepted", "b-01: its check failed")
+	s.Says(1, "restack a-01", "a-01: still accepted", "b-01: the check `test ! -f veto` exited")
 	s.Equal(drift(s), "main 0 [], main 0 [], main 2 [news], main 2 []")
 	s.Repo.Git("rm", "-q", "veto")
 	s.Repo.Git("commit", "-qm", "Lift the veto")

@@ -102,7 +102,7 @@ func TestMergeKeepsUncommittedEdits(t *testing.T) {
 func TestATaskThatConflictsWithItsTargetHasAWayOut(t *testing.T) {
 	s := stack.New(t, stack.Task{Name: "a", Work: "echo a >same"}, stack.Task{Name: "b", Work: "echo b >same"})
 	s.Says(0, "accept a-01 b-01")
-	s.Says(0, "promote --merge --yes", "held back b-01: it conflicts with main", "eki sync")
+	s.Says(0, "promote --merge --yes", "held back b-01: it conflicts with main", "eki restack b-01")
 	s.Says(0, "sync", "eki resolve b-01")
 	s.Says(0, "resolve b-01")
 	s.In("b", "echo both >same; git add -u; GIT_EDITOR=: git rebase --continue")
