@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	_ "eki/app/cli" // these two, so that go test does not reuse a result from before a change to eki
+	_ "eki/app/cli" // so that go test does not reuse a result from before a change to eki
 	"eki/backend/proc"
-	_ "eki/backend/server"
+	_ "eki/backend/server" // or to its engine and worker
 )
 
 // Checkout is the root of eki's source.

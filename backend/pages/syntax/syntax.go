@@ -32,7 +32,10 @@ func For(file string) func(source string) (iter.Seq2[string, string], error) {
 	return func(source string) (iter.Seq2[string, string], error) {
 		next, err := matches[0].Tokenise(&chroma.TokeniseOptions{State: "root"}, source)
 		return func(yield func(text, class string) bool) {
-			for token := next(); token != chroma.EOF && yield(token.Value, classOf(token)); token = next() {
+			for token := next(); token != chroma.EOF; token = next() {
+				if !yield(token.Value, classOf(token)) {
+					return
+				}
 			}
 		}, err
 	}
