@@ -96,6 +96,13 @@ func TestIncludedFilesKeepTheirDatesAndReplaceWhatSetupMade(t *testing.T) {
 	p.expect(true, "c", "echo committed >env.local; git add -f env.local", "grep committed env.local")
 }
 
+func TestAWarmCheckoutHasTheLineEndingsOfAClone(t *testing.T) {
+	p := newProject(t, "echo true >run.sh")
+	p.expect(true, "a", "", "touch -t 200001010000 run.sh; git update-index --refresh; sh run.sh")
+	p.expect(false, "b", "echo '*.sh eol=crlf' >.gitattributes", "sh run.sh")
+	p.expect(true, "c", "", "sh run.sh")
+}
+
 func TestASubmoduleThatTheCheckLacksIsNamed(t *testing.T) {
 	p := newProject(t, "")
 	result := p.expect(true, "a", "git clone -q . $NOTES/library; git -c protocol.file.allow=always submodule -q add $NOTES/library lib", "true")

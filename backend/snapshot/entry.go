@@ -70,19 +70,26 @@ func textEntry(path string, mode fs.FileMode, text string) *entry {
 
 // copyTo writes a file's saved bytes.
 func (s Store) copyTo(to io.Writer, e *entry) error {
-	if e.Data == 0 {
-		_, err := io.WriteString(to, e.Text)
+	return s.read(e, func(from io.Reader) error {
+		_, err := io.CopyN(to, from, e.Stamp.Size)
 		return err
+	})
+}
+
+// read opens a file's saved bytes, which others may follow.
+func (s Store) read(e *entry, use func(io.Reader) error) error {
+	if e.Data == 0 {
+		return use(strings.NewReader(e.Text))
 	}
 	file, err := os.Open(s.dataFile(e.Data))
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if _, err = file.Seek(e.Offset, io.SeekStart); err == nil {
-		_, err = io.CopyN(to, file, e.Stamp.Size)
+	if _, err := file.Seek(e.Offset, io.SeekStart); err != nil {
+		return err
 	}
-	return err
+	return use(file)
 }
 
 // Larger files are neither merged nor shown.
@@ -118,15 +125,8 @@ func (s Store) sameContent(a, b *entry) bool {
 		return false
 	case a.Data == b.Data && a.Offset == b.Offset:
 		return a.Text == b.Text
-	case b.Data == 0:
-		return s.copyTo(matcher{strings.NewReader(b.Text)}, a) == nil
 	}
-	file, err := os.Open(s.dataFile(b.Data))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return s.copyTo(matcher{io.NewSectionReader(file, b.Offset, b.Stamp.Size)}, a) == nil
+	return s.read(b, func(other io.Reader) error { return s.copyTo(matcher{other}, a) }) == nil
 }
 
 // matcher takes only the bytes that its reader has next.

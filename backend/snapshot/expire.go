@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"math"
@@ -105,11 +104,12 @@ func (s Store) inProgress(h holder) bool {
 func (s Store) holders() (holders []holder) {
 	for _, dir := range []string{recordsDir, latestDir} {
 		for _, file := range s.files(dir) {
-			uses, _ := readUses(s.path(dir, file.Name())) // a damaged one is of no use
-			holders = append(holders, holder{file, dir, uses})
+			h := holder{FileInfo: file, dir: dir}
+			_ = readFile(s.path(dir, file.Name()), &h.uses) // a damaged one is of no use
+			holders = append(holders, h)
 		}
 	}
-	slices.SortStableFunc(holders, func(a, b holder) int { return cmp.Compare(b.ModTime().UnixNano(), a.ModTime().UnixNano()) })
+	slices.SortStableFunc(holders, func(a, b holder) int { return b.ModTime().Compare(a.ModTime()) })
 	return holders
 }
 

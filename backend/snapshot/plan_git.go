@@ -24,7 +24,7 @@ func (p *planner) revertInGit(ctx context.Context, c change) {
 		if now == nil || untouched {
 			p.set(c.Path, c.Before)
 		}
-	case c.Git.Part == gitTable && !p.tablesUntouched(dir):
+	case c.Git.Part == gitTable && p.hasMoved(dir+"/reftable/tables.list"):
 		p.left[c.Path] = "the refs have changed since"
 	case c.Git.Part == gitHead && p.hasMoved(p.headRef(p.now, dir, p.commonDir(dir))):
 		p.left[c.Path] = "its branch has moved since"
@@ -67,8 +67,6 @@ func (p *planner) hasMoved(path string) bool {
 		return c.Path == path && p.same(p.now[path], c.Before)
 	})
 }
-
-func (p *planner) tablesUntouched(dir string) bool { return !p.hasMoved(dir + "/reftable/tables.list") }
 
 func (p *planner) revertIndex(ctx context.Context, c change) {
 	now, common := p.next[c.Path], p.commonDir(c.Git.Dir)

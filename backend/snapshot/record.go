@@ -69,7 +69,7 @@ func (s Store) Summary(name string) (Summary, error) {
 func (s Store) dataFile(id int64) string { return s.path(dataDir, strconv.FormatInt(id, 10)) }
 
 func (s Store) load(name string) (r record, err error) {
-	if err = readFile(s.path(recordsDir, name), &r); errors.Is(err, fs.ErrNotExist) {
+	if err = readFile(s.path(recordsDir, name), new([]int64), &r); errors.Is(err, fs.ErrNotExist) {
 		err = ErrExpired
 	}
 	return r, err
@@ -95,14 +95,8 @@ func writeFile(path string, uses []int64, value any) error {
 	return renameio.WriteFile(path, data.Bytes(), 0o600, renameio.WithTempDir(filepath.Dir(path)))
 }
 
-func readFile(path string, value any) error { return decode(path, new([]int64), value) }
-
-func readUses(path string) (uses []int64, err error) {
-	err = decode(path, &uses)
-	return uses, err
-}
-
-func decode(path string, values ...any) error {
+// readFile reads what writeFile wrote, or as much of it as there are values: the data files in use come first.
+func readFile(path string, values ...any) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err

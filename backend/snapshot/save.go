@@ -32,7 +32,7 @@ type saved struct {
 func (f *folder) readLatest() func() listing {
 	read := sync.OnceValue(func() listing {
 		var id int64
-		if readFile(f.path(latestDir, f.scope.key()), &id) != nil {
+		if readFile(f.path(latestDir, f.scope.key()), new([]int64), &id) != nil {
 			return nil
 		}
 		latest, _ := f.readListing(id)

@@ -64,7 +64,12 @@ func (t *Tree) reset(ctx context.Context, commit string, keep []string) error {
 	if err := t.seal(); err != nil {
 		return err
 	}
-	for _, args := range [][]string{{"update-ref", "--no-deref", "HEAD", commit}, {"-c", "checkout.workers=0", "reset", "--quiet", "--hard"}} {
+	for _, args := range [][]string{
+		// Fails if the attributes differ: git would leave unchanged files with their old line endings and filters.
+		{"diff-tree", "-r", "--quiet", "HEAD", commit, "--", "*.gitattributes"},
+		{"update-ref", "--no-deref", "HEAD", commit},
+		{"-c", "checkout.workers=0", "reset", "--quiet", "--hard"},
+	} {
 		if _, err := t.Repo().Run(ctx, args...); err != nil {
 			return err
 		}
