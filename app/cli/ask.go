@@ -30,7 +30,10 @@ func (a *app) addAskFlags(cmd *cobra.Command, f *askFlags) {
 // submission gathers the typed words, the attachments and any piped text.
 func (a *app) submission(f askFlags, words []string) (sub api.Submission, err error) {
 	sub = f.sub
-	sub.Text = strings.Join(words, " ")
+	if sub.Text != "" && len(words) > 0 {
+		sub.Text += "\n\n"
+	}
+	sub.Text += strings.Join(words, " ")
 	if f.thread != "" {
 		if sub.Thread, err = api.ParseRunID(f.thread); err != nil {
 			return sub, err
@@ -44,6 +47,7 @@ func (a *app) submission(f askFlags, words []string) (sub api.Submission, err er
 
 func (a *app) askCommand() *cobra.Command {
 	var flags askFlags
+	var issue issueFlags
 	var detach, branch bool
 	cmd := &cobra.Command{
 		Use:   "ask [TEXT]",
@@ -54,9 +58,13 @@ Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 		Example: `  eki ask "fix the failing test"
   eki ask -c "now add a test for the empty case"
   git diff | eki ask "review this"
+  eki ask --issue 12
   eki ask --local -f notes.md "summarise this"
   id=$(eki ask -d "upgrade the linter") && eki wait $id`,
 		RunE: a.action(func(ctx context.Context, args []string) error {
+			if err := a.addIssue(ctx, issue, &flags.sub); err != nil {
+				return err
+			}
 			sub, err := a.submission(flags, args)
 			if err != nil {
 				return err
@@ -72,6 +80,7 @@ Ctrl-C cancels the run. Closing the terminal leaves it going.`,
 		}),
 	}
 	a.addAskFlags(cmd, &flags)
+	issue.addTo(cmd)
 	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "print only the run's id, and leave it going")
 	cmd.Flags().BoolVar(&branch, "branch", false, "work on a branch of its own, as a task; the default for -b on code")
 	cmd.PreRun = func(cmd *cobra.Command, _ []string) {

@@ -177,6 +177,9 @@ func (p *promoter) printPlan(plan *publish.Plan, named bool) {
 		if !p.merge {
 			p.out.Printf("  %s → %s  %s\n", step.Branch, step.Base, term.Dim.Of(describeStep(step)))
 		}
+		if step.Warning != "" {
+			p.out.Printf("  %s\n", term.Yellow.Of(step.Warning))
+		}
 	}
 	for _, held := range plan.Held {
 		p.printHeld(held)

@@ -105,7 +105,7 @@ func (r *reviewer) press(ctx context.Context, key string, t api.Task) (done bool
 		} else if err != nil {
 			return false, err
 		}
-		if err := r.rework(ctx, t.ID, comment); err != nil {
+		if err := r.sendBack(ctx, t.ID, api.SendBack{Comment: comment}); err != nil {
 			return false, err
 		}
 		return true, nil

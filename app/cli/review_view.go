@@ -104,7 +104,7 @@ func (s *sheet) concerns(review api.Review) {
 		if correction.Kind == api.HandFix {
 			s.field("your fix", term.Plain.Of(git.Short(correction.After)+" "+correction.Comment))
 		} else {
-			s.field("you said", term.Plain.Of(correction.Comment))
+			s.field("you said", term.Plain.Of(api.Typed(correction.Comment)))
 		}
 	}
 	for _, clash := range review.Clashes {
@@ -115,7 +115,7 @@ func (s *sheet) concerns(review api.Review) {
 	}
 	s.field("target", driftLabel(t))
 	s.field("stale", term.Yellow.Of(t.Stale))
-	if !t.State.Finished() && t.Verdict() != "failed" || t.State == api.TaskConflict {
+	if !t.State.Finished() && t.Verdict() != "failed" || t.State == api.TaskConflict || t.State == api.TaskPromoted {
 		s.field(string(t.State), term.Red.Of(t.Reason))
 	}
 }

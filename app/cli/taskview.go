@@ -77,6 +77,9 @@ func nextForTask(t api.Task) string {
 	case api.TaskAccepted:
 		return "eki promote " + t.ID
 	case api.TaskPromoted:
+		if t.Reason != "" {
+			return ""
+		}
 		if t.PullRequest == "" {
 			return "open its pull request, or eki promote once gh can; then eki sync"
 		}

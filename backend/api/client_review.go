@@ -75,6 +75,12 @@ func (c *Client) TryMerge(ctx context.Context, id string, trial Trial) (RunID, e
 	return progress.Wait, err
 }
 
+// Heard records what a promoted task's pull request needs, and returns the task.
+func (c *Client) Heard(ctx context.Context, id string, feedback Feedback) (Task, error) {
+	progress, err := c.onTask(ctx, id, "heard", feedback)
+	return progress.Task, err
+}
+
 // Merged records that landed, a commit of the target branch, holds a task's work.
 func (c *Client) Merged(ctx context.Context, id, landed string) error {
 	_, err := c.onTask(ctx, id, "merged", landed)

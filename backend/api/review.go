@@ -55,7 +55,8 @@ type Refresh struct {
 // SendBack is a comment for a task's agent.
 type SendBack struct {
 	Comment string   `json:"comment"`
-	Env     []string `json:"env"` // as for Refresh
+	Env     []string `json:"env"`     // as for Refresh
+	Remarks []string `json:"remarks"` // names the reviewers' comments that it holds
 }
 
 // Resolve chooses a way out of a conflict.
@@ -121,9 +122,19 @@ type Publication struct {
 type Candidate struct {
 	Task        Task        `json:"task"`
 	Publication Publication `json:"publication"`
-	Unsettled   string      `json:"unsettled"` // why its accepted commit is not the last word
-	Behind      bool        `json:"behind"`    // its parents have moved
-	Fixes       []string    `json:"fixes"`     // the heads that the user gave it by hand
+	Unsettled   string      `json:"unsettled"`         // why its accepted commit is not the last word
+	Behind      bool        `json:"behind"`            // its parents have moved
+	Fixes       []string    `json:"fixes"`             // the heads that the user gave it by hand
+	FixedAt     time.Time   `json:"fixed_at,omitzero"` // the last of those
+	Sent        []string    `json:"sent"`              // the reviewers' comments that its agent has had
+	Summaries   []string    `json:"summaries"`         // of its work before each rework
+	Issue       int         `json:"issue"`             // the one that it resolves
+}
+
+// Feedback is what a pull request needs from its author.
+type Feedback struct {
+	Failing string `json:"failing"` // the names of some CI jobs
+	Changes bool   `json:"changes"` // a reviewer has requested them
 }
 
 // Published records a step of promoting a task.

@@ -2,6 +2,8 @@ package api
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	"eki/agentkit"
 )
@@ -39,6 +41,7 @@ type Submission struct {
 	Continue bool               `json:"continue,omitempty"` // the last thread in Dir
 	// Branch makes it a task of its own, or keeps it from being one. Unset, background work on code is one.
 	Branch *bool `json:"branch,omitempty"`
+	Issue  Issue `json:"issue,omitzero"`  // with Branch: the one that the task is named after, and resolves
 	Thread RunID `json:"thread,omitzero"` // any run of the thread to continue
 	// Schema makes the ask a study: an agent reads Dir, changes nothing, and answers with JSON of this shape.
 	Schema json.RawMessage `json:"schema,omitempty"`
@@ -48,6 +51,34 @@ type Submission struct {
 type File struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+}
+
+// Issue is one on the repository's GitHub.
+type Issue struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+}
+
+const attachmentStart = "\n\n<attachment"
+
+// Attach puts files after typed text, each marked off by a tag that nothing in it can close.
+func Attach(typed string, files ...File) string {
+	var text strings.Builder
+	text.WriteString(typed)
+	for _, file := range files {
+		suffix, lower := "", strings.ToLower(file.Text)
+		for strings.Contains(lower, "</attachment"+suffix) {
+			suffix += suffix + "-x"
+		}
+		fmt.Fprintf(&text, attachmentStart+"%s name=%q>\n%s\n</attachment%[1]s>", suffix, file.Name, strings.TrimSuffix(file.Text, "\n"))
+	}
+	return text.String()
+}
+
+// Typed is the part of a text that comes before its attachments.
+func Typed(text string) string {
+	typed, _, _ := strings.Cut(text, attachmentStart)
+	return typed
 }
 
 // TextBytes is the size of everything in the submission that is text.

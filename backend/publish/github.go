@@ -28,7 +28,10 @@ const (
 	maxBody  = 65536
 )
 
-var errLoggedOut = errors.New("gh is not logged in (`gh auth login`)")
+var (
+	errLoggedOut = errors.New("gh is not logged in (`gh auth login`)")
+	errOldGh     = errors.New("gh is too old to list checks; install version 2.50 or later")
+)
 
 // github is one repository, reached through gh.
 type github struct {
@@ -46,6 +49,7 @@ type pullRequest struct {
 	Head     string `json:"headRefOid"`
 	Fork     bool   `json:"isCrossRepository"`
 	Decision string `json:"reviewDecision"`
+	Body     string `json:"body"`
 }
 
 // findGitHub returns the remote's forge, or why there is none.
@@ -70,6 +74,19 @@ func (s Stack) findGitHub(ctx context.Context, r remote) (*github, string) {
 		}
 	}
 	return nil, r.name + " is not on a GitHub that gh knows"
+}
+
+// needGitHub is findGitHub for a command that cannot do without.
+func (s Stack) needGitHub(ctx context.Context, what string) (*github, error) {
+	r, err := s.locateRemote(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", what, err)
+	}
+	hub, why := s.findGitHub(ctx, r)
+	if hub == nil {
+		return nil, fmt.Errorf("cannot read %s: %s", what, why)
+	}
+	return hub, nil
 }
 
 // splitAddress reads a remote's address. It gives no repository unless the path is OWNER/NAME.
@@ -137,7 +154,7 @@ func (g *github) list(ctx context.Context, branch string) (string, error) {
 		return out.(string), nil
 	}
 	return g.run(ctx, "", "pr", "list", g.repoFlag(), "--head="+branch, "--state=all", "--limit=100",
-		"--json=number,url,state,baseRefName,headRefOid,isCrossRepository,reviewDecision")
+		"--json=number,url,state,baseRefName,headRefOid,isCrossRepository,reviewDecision,body")
 }
 
 // lookAhead asks about several branches at once. What fails is asked again, and reported, when it is needed.
@@ -180,11 +197,7 @@ func (g *github) find(ctx context.Context, known string, pushed api.Publication)
 
 // create opens a pull request and returns its address.
 func (g *github) create(ctx context.Context, step Step, draft bool) (string, error) {
-	var summary string
-	if result := step.task.Result; result != nil {
-		summary = result.Summary
-	}
-	out, err := g.run(ctx, clip(summary, maxBody), "pr", "create", g.repoFlag(), "--head="+step.Branch, "--base="+step.Base,
+	out, err := g.run(ctx, step.body(""), "pr", "create", g.repoFlag(), "--head="+step.Branch, "--base="+step.Base,
 		"--title="+clip(step.Title, maxTitle), "--body-file=-", "--draft="+strconv.FormatBool(draft))
 	if err == nil {
 		return out[strings.LastIndexByte(out, '\n')+1:], nil
@@ -196,8 +209,23 @@ func (g *github) create(ctx context.Context, step Step, draft bool) (string, err
 	return "", err
 }
 
-func (g *github) retarget(ctx context.Context, number int, base string) error {
-	_, err := g.run(ctx, "", "api", fmt.Sprintf("repos/%s/pulls/%d", g.repo, number), "--hostname="+g.host, "--method=PATCH", "--raw-field=base="+base)
+// update retargets a pull request, and brings its body up to date.
+func (g *github) update(ctx context.Context, step Step) error {
+	change := map[string]string{}
+	if step.Retarget {
+		change["base"] = step.Base
+	}
+	if step.reword { // it is read again, since the question may have waited long for its answer
+		now, err := g.find(ctx, step.PullRequest, step.publication)
+		if err != nil {
+			return err
+		}
+		change["body"] = step.body(now.Body)
+	}
+	input, err := json.Marshal(change)
+	if err == nil {
+		_, err = g.run(ctx, string(input), "api", fmt.Sprintf("repos/%s/pulls/%d", g.repo, step.number), "--hostname="+g.host, "--method=PATCH", "--input=-")
+	}
 	return err
 }
 

@@ -38,10 +38,14 @@ type Step struct {
 	Open        bool   `json:"open"`
 	Retarget    bool   `json:"retarget"`
 	PullRequest string `json:"pull_request"`
+	// Warning is set if its check failed, or if it has none.
+	Warning string `json:"warning,omitempty"`
 
 	task        api.Task
 	publication api.Publication // Pushed is what the remote has now, and so the lease
 	number      int
+	description string
+	reword      bool   // its open pull request's body is out of date
 	landed      string // the local target after this step
 }
 
@@ -139,5 +143,5 @@ func (s Stack) newPlan() *Plan {
 }
 
 func newStep(task api.Task) Step {
-	return Step{Task: task.ID, Title: task.Title, Commit: task.Accepted, task: task}
+	return Step{Task: task.ID, Title: task.Title, Commit: task.Accepted, Warning: warning(task), task: task}
 }

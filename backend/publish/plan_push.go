@@ -69,7 +69,7 @@ func (p *pushPlanner) add(ctx context.Context, candidate api.Candidate) (err err
 	if step.publication, err = p.claim(ctx, candidate); err != nil {
 		return err
 	}
-	step.Branch = step.publication.Name
+	step.Branch, step.description = step.publication.Name, description(candidate)
 	step.Push = step.publication.Pushed != step.Commit
 	if err := p.matchPullRequest(ctx, candidate, &step); err != nil {
 		return err
@@ -182,6 +182,7 @@ func (p *pushPlanner) matchPullRequest(ctx context.Context, candidate api.Candid
 		return hold("%s has been merged; run `eki sync`", found.URL)
 	case found.State == "OPEN":
 		step.PullRequest, step.number, step.Retarget = found.URL, found.Number, found.Base != step.Base
+		step.reword = step.body(found.Body) != found.Body
 	case found.State == "CLOSED" && p.remote.heads[found.Base] != "":
 		return hold("%s was closed; reopen it, or `eki discard %s`", found.URL, step.Task)
 	default: // none yet, or GitHub closed it along with its base and cannot reopen it

@@ -14,6 +14,7 @@ import (
 type Engine interface {
 	Task(ctx context.Context, task string) (api.Task, error)
 	Published(ctx context.Context, task string, step api.Published) error
+	Heard(ctx context.Context, task string, feedback api.Feedback) (api.Task, error)
 	// Merged is given a commit of the target branch that holds the task's work.
 	Merged(ctx context.Context, task, landed string) error
 }

@@ -74,8 +74,8 @@ func (p *Plan) openPullRequest(ctx context.Context, step *Step) (err error) {
 	switch {
 	case step.Open:
 		step.PullRequest, err = p.hub.create(ctx, *step, p.stack.Settings.Draft)
-	case step.Retarget:
-		err = p.hub.retarget(ctx, step.number, step.Base)
+	case p.hub != nil && (step.Retarget || step.reword):
+		err = p.hub.update(ctx, *step)
 	}
 	return err
 }

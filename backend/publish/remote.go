@@ -15,13 +15,15 @@ var errNoRemote = errors.New("this repository has no remote; add one with `git r
 
 // remote is a git remote as it is now.
 type remote struct {
-	name  string
-	urls  []string          // as written, and as git rewrites it
-	heads map[string]string // commits, by branch
-	trunk string            // the branch that pull requests end in
+	name    string
+	urls    []string          // as written, and as git rewrites it
+	heads   map[string]string // commits, by branch
+	tracked string            // the upstream of the local target, if that is here
+	trunk   string            // the branch that pull requests end in
 }
 
-func (s Stack) openRemote(ctx context.Context) (remote, error) {
+// locateRemote reads only the config, so the remote has neither heads nor a trunk yet.
+func (s Stack) locateRemote(ctx context.Context) (remote, error) {
 	repo := s.git()
 	settings, err := repo.Config(ctx)
 	if err != nil {
@@ -32,15 +34,24 @@ func (s Stack) openRemote(ctx context.Context) (remote, error) {
 		return remote{}, err
 	}
 	address, err := repo.Run(ctx, "remote", "get-url", "--push", "--", name)
-	if err != nil {
-		return remote{}, err
-	}
 	r := remote{name: name, heads: map[string]string{}, urls: []string{
 		cmp.Or(settings.Last("remote."+name+".pushurl"), settings.Last("remote."+name+".url")), address,
 	}}
-	lines, err := repo.Lines(ctx, "ls-remote", "--symref", "--", address, "HEAD", "refs/heads/*")
+	if settings.Last("branch."+s.Onto+".remote") == name {
+		r.tracked = strings.TrimPrefix(settings.Last("branch."+s.Onto+".merge"), "refs/heads/")
+	}
+	return r, err
+}
+
+func (s Stack) openRemote(ctx context.Context) (remote, error) {
+	r, err := s.locateRemote(ctx)
 	if err != nil {
-		return r, fmt.Errorf("cannot reach %s; try again when it answers (%w)", name, err)
+		return r, err
+	}
+	repo := s.git()
+	lines, err := repo.Lines(ctx, "ls-remote", "--symref", "--", r.urls[1], "HEAD", "refs/heads/*")
+	if err != nil {
+		return r, fmt.Errorf("cannot reach %s; try again when it answers (%w)", r.name, err)
 	}
 	var usual string
 	for _, line := range lines {
@@ -51,10 +62,7 @@ func (s Stack) openRemote(ctx context.Context) (remote, error) {
 			r.heads[branch] = id
 		}
 	}
-	choices := []string{s.Onto, usual}
-	if settings.Last("branch."+s.Onto+".remote") == name {
-		choices = slices.Insert(choices, 1, strings.TrimPrefix(settings.Last("branch."+s.Onto+".merge"), "refs/heads/"))
-	}
+	choices := []string{s.Onto, r.tracked, usual}
 	if i := slices.IndexFunc(choices, func(branch string) bool { return r.heads[branch] != "" }); i >= 0 {
 		r.trunk = choices[i]
 		return r, r.fetch(ctx, repo, r.trunk)

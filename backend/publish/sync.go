@@ -29,12 +29,14 @@ type syncer struct {
 	news   News
 	remote remote
 	hub    *github
-	local  string // the local target's commit
+	pulls  map[string]pullRequest // of the tasks that are promoted and unmerged
+	local  string                 // the local target's commit
 }
 
 // Sync records the tasks that have been merged, on the remote or by hand. It publishes nothing.
 func (s Stack) Sync(ctx context.Context) (News, error) {
 	y := &syncer{Stack: s, news: News{Target: s.Onto, Merged: []string{}, Notes: []Note{}, Clashing: map[string]string{}, Theirs: map[string]api.Seen{}}}
+	y.pulls = map[string]pullRequest{}
 	if err := y.connect(ctx); err != nil {
 		return y.news, err
 	}
@@ -59,7 +61,8 @@ func (s Stack) Sync(ctx context.Context) (News, error) {
 			return y.news, err
 		}
 	}
-	return y.news, nil
+	err := y.hear(ctx)
+	return y.news, err
 }
 
 // connect goes to the network only if something has been published.
@@ -152,7 +155,9 @@ func (y *syncer) landed(ctx context.Context, candidate api.Candidate, root bool)
 			return tip, err
 		}
 	}
-	y.describe(candidate, found)
+	if y.describe(candidate, found); task.State == api.TaskPromoted {
+		y.pulls[task.ID] = found
+	}
 	return "", nil
 }
 
@@ -192,8 +197,6 @@ func (y *syncer) describe(candidate api.Candidate, found pullRequest) {
 		y.note(task, "%s was merged into %s; it counts as merged once that work is in %s", found.URL, found.Base, y.remote.trunk)
 	case found.State == "CLOSED" && y.remote.heads[found.Base] != "":
 		y.note(task, "%s was closed; reopen it, or `eki discard %s`", found.URL, task.ID)
-	case found.Decision == "CHANGES_REQUESTED":
-		y.note(task, "changes were requested on %s; `eki rework %s --comments` sends them to the agent", found.URL, task.ID)
 	}
 }
 

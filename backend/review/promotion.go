@@ -27,13 +27,14 @@ func (r Reviews) Candidates(ctx context.Context, which api.Survey) ([]api.Candid
 	for i, view := range task.Views(g.Order...) {
 		if (which.Repo == "" || view.Repo == which.Repo) && (which.Above == "" || above[view.ID]) {
 			ids, index[view.ID] = append(ids, view.ID), len(candidates)
-			candidates = append(candidates, api.Candidate{Task: view, Publication: g.Order[i].Review.Publication})
+			known := g.Order[i].Review
+			candidates = append(candidates, api.Candidate{Task: view, Publication: known.Publication, Sent: known.Sent, Summaries: known.Summaries, Issue: known.Issue})
 		}
 	}
 	corrections, err := r.Store.Corrections(ctx, ids...)
 	for _, correction := range corrections {
 		if candidate := &candidates[index[correction.Task]]; correction.Kind == api.HandFix {
-			candidate.Fixes = append(candidate.Fixes, correction.After)
+			candidate.Fixes, candidate.FixedAt = append(candidate.Fixes, correction.After), correction.At
 		}
 	}
 	var looks errgroup.Group
@@ -76,6 +77,12 @@ func (r Reviews) TryMerge(ctx context.Context, id string, trial api.Trial) (api.
 	})
 	progress.Wait = progress.Task.Run
 	return progress, err
+}
+
+// Heard records what a promoted task's pull request needs.
+func (r Reviews) Heard(ctx context.Context, id string, feedback api.Feedback) (api.Progress, error) {
+	t, err := r.Apply(ctx, id, task.Heard(feedback))
+	return api.Progress{Task: task.Views(t)[0]}, err
 }
 
 // Merged records that landed, a commit of the target branch, holds a task's work.

@@ -42,10 +42,13 @@ func (r Reviews) Rework(ctx context.Context, id string, rework api.SendBack) (ap
 		if err == nil && b.Editable() {
 			err = b.HandOver(ctx)
 		}
-		if err != nil {
+		if err == nil {
+			err = b.Queue(ctx, event, rework.Env)
+		}
+		if err != nil || len(rework.Remarks) == 0 {
 			return err
 		}
-		return b.Queue(ctx, event, rework.Env)
+		return b.Apply(ctx, task.Relayed(rework.Remarks))
 	})
 }
 

@@ -37,7 +37,7 @@ const (
 	// Each of these has an index, which SQLite uses only for the very same words.
 	taskIsOpen = `state NOT IN ('merged', 'discarded')`
 	taskIsOver = `state IN ('merged', 'discarded')`
-	taskWaits  = `state IN ('ready', 'question', 'failed', 'conflict')`
+	taskWaits  = `(state IN ('ready', 'question', 'failed', 'conflict') OR state = 'promoted' AND reason IS NOT NULL)`
 )
 
 func (row taskRow) task() task.Task {

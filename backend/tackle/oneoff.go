@@ -43,6 +43,7 @@ func (k *Tackler) OneOff(ctx context.Context, sub api.Submission, d *submit.Draf
 	if err != nil {
 		return api.Receipt{}, err
 	}
+	brief.Title = cmp.Or(sub.Issue.Title, brief.Title)
 	d.Run.Demand.V.Intent = route.Widen(d.Run.Demand.V.Intent, api.NeedsTools)
 	b, err := k.newBatch(ctx, d, checkout.Root, "")
 	if err != nil {
@@ -51,6 +52,9 @@ func (k *Tackler) OneOff(ctx context.Context, sub api.Submission, d *submit.Draf
 	var id string
 	err = k.Write(ctx, func(tx *taskflow.Tx) (err error) {
 		if id, err = k.addOneOff(ctx, tx, b, brief); err != nil {
+			return err
+		}
+		if err := tx.Apply(ctx, id, task.ForIssue(sub.Issue.Number)); err != nil {
 			return err
 		}
 		return k.start(ctx, tx, b, id)

@@ -36,7 +36,7 @@ func (Reset) apply(s *step) error {
 	}
 	s.become(api.TaskDraft, Reason{})
 	s.Stale, s.Accepted, s.Attempts, s.Since = Reason{}, "", 0, s.Run
-	s.Result, s.Checked, s.Conflicts = nil, nil, nil
+	s.Result, s.Checked, s.Conflicts, s.Review.Sent = nil, nil, nil, nil
 	return nil
 }
 

@@ -29,6 +29,13 @@ const (
 	Worded          Kind = "worded" // Text is a whole sentence, as format 4 of the database had it
 )
 
+// Why a promoted task waits on the user. Text names the failing jobs.
+const (
+	CIFailed         Kind = "ci_failed"
+	ChangesRequested Kind = "changes_requested"
+	CIAndChanges     Kind = "ci_and_changes"
+)
+
 // Why a task is stale. Where a kind concerns another task, that is in Task.
 const (
 	NotRechecked Kind = "not_rechecked" // from when its head moves until its check is queued
@@ -77,6 +84,10 @@ var wordings = map[Kind]string{
 	WaitsForParent:  "it has to wait for {task}",
 	Worded:          "{text}",
 
+	CIFailed:         "CI failed on {pull} ({text}); `eki rework {id} --ci` sends the logs to the agent",
+	ChangesRequested: "changes were requested on {pull}; `eki rework {id} --comments` sends them to the agent",
+	CIAndChanges:     "changes were requested on {pull}, and CI failed ({text}); `eki rework {id} --comments --ci` sends both to the agent",
+
 	NotRechecked: "it has changed since its check",
 	Stuck:        "{text}",
 	BaseMoved:    "what it is built on has moved",
@@ -109,7 +120,8 @@ func (t Task) Sentence(r Reason) string {
 	case r.Kind == Stopped && t.Base != "":
 		wording += ", `eki rework {id} TEXT` goes on from its work"
 	}
-	return strings.NewReplacer("{id}", t.ID, "{task}", r.Task, "{text}", r.Text, "{ref}", r.Ref, "{files}", Some(t.Conflicts)).Replace(wording)
+	return strings.NewReplacer("{id}", t.ID, "{task}", r.Task, "{text}", r.Text, "{ref}", r.Ref, "{pull}", t.PullRequest,
+		"{files}", Some(t.Conflicts)).Replace(wording)
 }
 
 // Some names the first few files.
@@ -166,7 +178,11 @@ func (t Task) view() api.Task {
 		if view.Reason = t.Wait.Sentence(t.Run); !t.Held {
 			view.WaitingOn = api.OnAI
 		}
-	case api.TaskPromoted, api.TaskMerged, api.TaskDiscarded:
+	case api.TaskPromoted:
+		if t.Reason.Kind == "" {
+			view.WaitingOn = api.OnNobody
+		}
+	case api.TaskMerged, api.TaskDiscarded:
 		view.WaitingOn = api.OnNobody
 	}
 	return view

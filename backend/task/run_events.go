@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"eki/backend/api"
 )
@@ -90,6 +91,7 @@ func (f Began) record(s *step) {
 	f.Opened.record(s)
 	s.Branch, s.Base, s.Head, s.Review.SentBack = f.Branch, f.Base, f.Base, s.Accepted != ""
 	s.Result, s.Checked, s.Conflicts, s.Stale, s.Origin = nil, nil, nil, Reason{}, cmp.Or(f.Origin, s.Origin)
+	s.Review.Summaries = nil
 	if s.outdate(AncestorRedone); !f.Counted {
 		s.Attempts++
 	}
@@ -103,7 +105,12 @@ func (f Unjoinable) record(s *step) { s.Conflicts, s.Base, s.Head = f, "", "" }
 // Reported is what the agent says of its work.
 type Reported api.TaskResult
 
-func (f Reported) record(s *step) { s.Result = (*api.TaskResult)(&f) }
+func (f Reported) record(s *step) {
+	if old := s.Result; old != nil && old.Question == "" && !strings.Contains(f.Summary, old.Summary) {
+		s.Review.Summaries = append(slices.Clip(s.Review.Summaries), old.Summary)
+	}
+	s.Result = (*api.TaskResult)(&f)
+}
 
 // Committed is the task's new head.
 type Committed string

@@ -17,19 +17,12 @@ const (
 	progressBytes  = 12 << 10
 )
 
-const attachmentStart = "\n\n<attachment name="
-
 // prompt puts attachments after the typed text, each marked off from it.
 func prompt(request store.Request) string {
 	if request.Text == "" && len(request.Files) == 1 {
 		return request.Files[0].Text
 	}
-	var text strings.Builder
-	text.WriteString(request.Text)
-	for _, file := range request.Files {
-		fmt.Fprintf(&text, attachmentStart+"%q>\n%s\n</attachment>", file.Name, strings.TrimSuffix(file.Text, "\n"))
-	}
-	return text.String()
+	return api.Attach(request.Text, request.Files...)
 }
 
 // addThread gives a request the conversation before it, and the session that already holds it if there is one.

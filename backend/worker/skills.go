@@ -28,7 +28,7 @@ func (a *runner) addSkills(req *agentkit.Request, setup agentSetup) {
 	typed := []string{a.request.Text}
 	for _, message := range req.History {
 		if message.FromUser {
-			text, _, _ := strings.Cut(message.Text, attachmentStart)
+			text := api.Typed(message.Text)
 			typed = append(typed, text)
 		}
 	}

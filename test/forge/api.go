@@ -15,6 +15,9 @@ type query struct {
 	Query     string
 	Variables struct {
 		HeadBranch, HeadRefName string
+		Number                  int
+		PRNumber                int `json:"pr_number"`
+		ID, EndCursor           string
 		State, States           []string
 		Input                   struct {
 			BaseRefName, HeadRefName, Title, Body string
@@ -50,6 +53,14 @@ func (f *Forge) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		reply(w, object{"data": object{"repository": object{"pullRequests": object{"totalCount": len(nodes), "nodes": nodes}}}})
 	case "PullRequestCreate":
 		f.serveCreate(w, q)
+	case "Remarks":
+		f.serveRemarks(w, q)
+	case "PullRequestByNumber":
+		reply(w, object{"data": object{"repository": object{"pullRequest": f.node(f.pulls[q.Variables.PRNumber-1])}}})
+	case "PullRequest_fields", "PullRequest_fields2": // gh asks what this server can do
+		reply(w, object{"data": object{}})
+	case "PullRequestStatusChecks":
+		f.serveChecks(w, q)
 	default:
 		refuse(w, "the scripted forge does not know "+operation)
 	}
@@ -63,13 +74,17 @@ func (f *Forge) matching(head string, states []string) []object {
 	nodes := []object{}
 	for _, pr := range slices.Backward(f.pulls) {
 		if pr.Head == head && (len(states) == 0 || slices.Contains(states, pr.State)) {
-			nodes = append(nodes, object{
-				"id": strconv.Itoa(pr.Number), "number": pr.Number, "url": pr.URL(), "state": pr.State, "reviewDecision": pr.Decision,
-				"baseRefName": pr.Base, "headRefName": pr.Head, "headRefOid": cmp.Or(pr.commit, f.tip(pr.Head)), "isCrossRepository": false,
-			})
+			nodes = append(nodes, f.node(pr))
 		}
 	}
 	return nodes
+}
+
+func (f *Forge) node(pr *PullRequest) object {
+	return object{
+		"id": strconv.Itoa(pr.Number), "number": pr.Number, "url": pr.URL(), "state": pr.State, "reviewDecision": pr.Decision, "body": pr.Body,
+		"baseRefName": pr.Base, "headRefName": pr.Head, "headRefOid": cmp.Or(pr.commit, f.tip(pr.Head)), "isCrossRepository": false,
+	}
 }
 
 // serveCreate refuses what GitHub refuses, and so allows a second pull request for a head if its base differs.
@@ -96,24 +111,15 @@ func (f *Forge) serveCreate(w http.ResponseWriter, q query) {
 	reply(w, object{"data": object{"createPullRequest": object{"pullRequest": object{"id": strconv.Itoa(pr.Number), "url": pr.URL()}}}})
 }
 
-func (f *Forge) serveRetarget(w http.ResponseWriter, r *http.Request) {
-	var change struct{ Base string }
+func (f *Forge) serveUpdate(w http.ResponseWriter, r *http.Request) {
+	var change struct{ Base, Body string }
 	number, _ := strconv.Atoi(r.PathValue("number"))
 	if json.NewDecoder(r.Body).Decode(&change) != nil || number < 1 || number > len(f.pulls) ||
-		f.pulls[number-1].State != "OPEN" || f.tip(change.Base) == "" {
+		f.pulls[number-1].State != "OPEN" || change.Base != "" && f.tip(change.Base) == "" {
 		http.Error(w, "Validation Failed", http.StatusUnprocessableEntity)
 		return
 	}
-	f.pulls[number-1].Base = change.Base
-	reply(w, object{"number": number})
-}
-
-func (f *Forge) serveRemarks(w http.ResponseWriter, r *http.Request) {
-	number, _ := strconv.Atoi(r.PathValue("number"))
 	pr := f.pulls[number-1]
-	remark := object{"user": object{"login": "grace"}, "body": pr.Review}
-	if r.PathValue("kind") == "comments" {
-		remark["body"], remark["path"], remark["line"] = pr.LineComment, "b", 1
-	}
-	reply(w, []object{remark})
+	pr.Base, pr.Body = cmp.Or(change.Base, pr.Base), cmp.Or(change.Body, pr.Body)
+	reply(w, object{"number": number})
 }

@@ -26,7 +26,9 @@ type PullRequest struct {
 	State                   string // OPEN, CLOSED or MERGED
 	Draft                   bool
 	Decision                string
-	Review, LineComment     string // by a reviewer, the second on line 1 of the file b
+	Reviews, Comments       []Remark
+	Threads                 []Thread
+	Jobs                    []Job
 
 	commit string // the head's when it was merged
 }
@@ -43,6 +45,7 @@ type Forge struct {
 
 	mu      sync.Mutex
 	pulls   []*PullRequest
+	issues  map[int]Issue
 	dropped bool // no request is answered
 	drop    bool // the next pull request sets dropped
 }
@@ -50,7 +53,7 @@ type Forge struct {
 // Start makes the forge the origin of client, and pushes main to it.
 func Start(t testing.TB, client *gitrepo.Repo) *Forge {
 	t.Helper()
-	f := &Forge{Bare: client.In(t.TempDir())}
+	f := &Forge{issues: map[int]Issue{}, Bare: client.In(t.TempDir())}
 	f.Bare.Git("init", "-q", "--bare", "-b", "main")
 	f.Bare.Git("config", "user.name", "Forge")
 	f.Bare.Git("config", "user.email", "forge@example.com")
@@ -60,8 +63,8 @@ func Start(t testing.TB, client *gitrepo.Repo) *Forge {
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /graphql", f.serveGraphQL)
-	routes.HandleFunc("PATCH /repos/ada/blog/pulls/{number}", f.serveRetarget)
-	routes.HandleFunc("GET /repos/ada/blog/pulls/{number}/{kind}", f.serveRemarks)
+	routes.HandleFunc("PATCH /repos/ada/blog/pulls/{number}", f.serveUpdate)
+	routes.HandleFunc("GET /repos/ada/blog/actions/jobs/{job}/logs", f.serveLog)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -75,7 +78,8 @@ func Start(t testing.TB, client *gitrepo.Repo) *Forge {
 		routes.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
-	f.Env = []string{"GH_HOST=" + host, "GH_TOKEN=dummy", "GH_CONFIG_DIR=" + t.TempDir(), "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL}
+	f.Env = []string{"GH_HOST=" + host, "GH_TOKEN=dummy", "GH_CONFIG_DIR=" + t.TempDir(), "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL,
+		"NO_PROXY=127.0.0.1"} // the scripted model is there
 	return f
 }
 

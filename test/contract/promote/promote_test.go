@@ -36,14 +36,14 @@ func TestAStackIsOpenedSyncedAndRetargeted(t *testing.T) {
 	s.Says(0, "promote b-01 --yes", "/ada/blog/pull/2")
 	s.Equal(f.Summary(), stacked)
 	first := f.PullRequests()[0]
-	s.Equal(first.Title+"|"+first.Body+"|"+s.Task("a").PullRequest, "Add a|Adds a.|"+first.URL())
+	s.Equal(first.Title+"|"+s.Task("a").PullRequest, "Add a|"+first.URL())
 	s.Says(0, "promote --yes")
 	s.Says(0, "promote --yes", "Nothing to promote")
 
 	// The target edits the same lines after the squash, so that only the forge can tell.
 	f.SquashMerge(1)
 	s.Sh("git pull -q; echo changed >a; git commit -qam Later; git push -q; git reset -q --hard HEAD~2")
-	f.Change(2, func(pr *forge.PullRequest) { pr.Decision = "CHANGES_REQUESTED" })
+	f.Change(2, func(pr *forge.PullRequest) { pr.Reviews = []forge.Remark{{State: "CHANGES_REQUESTED"}} })
 	mine, published := s.Repo.Git("rev-parse", "main"), f.Bare.Git("for-each-ref")
 	s.Says(0, "promote --yes", "has been merged; run `eki sync`")
 	s.Says(0, "sync", "a-01: merged into main", "changes were requested")
@@ -54,19 +54,6 @@ func TestAStackIsOpenedSyncedAndRetargeted(t *testing.T) {
 	s.Equal(f.Summary(), "MERGED a-01-add-a -> main\nOPEN b-01-add-b -> main\nOPEN c-01-add-c -> b-01-add-b")
 	s.Equal(f.Bare.Git("log", "--format=%s", "main..c-01-add-c"), "Add c\nAdd b")
 	s.States("merged promoted promoted")
-}
-
-func TestReviewersCommentsGoBackToTheAgent(t *testing.T) {
-	s, f := accepted(t, stack.Task{Name: "b"})
-	s.Must("pause")
-	s.Says(1, "rework b-01 --comments --yes", "no pull request")
-	s.Says(0, "promote --yes")
-	s.Says(1, "rework b-01 --comments --yes", "no review comments")
-	f.Change(1, func(pr *forge.PullRequest) { pr.Review, pr.LineComment = "Nearly.", "Spell it out." })
-	s.Says(1, "rework b-01 --comments", "grace: Nearly.", "add --yes")
-	s.States("promoted")
-	s.Says(0, "rework b-01 Briefly. --comments --yes")
-	s.Equal(s.Review("b").Corrections[0].Comment, "Briefly.\n\nReviewers of the pull request wrote:\n\ngrace: Nearly.\n\ngrace, on b:1: Spell it out.")
 }
 
 func TestAPromoteThatIsCutOffMakesNoDuplicate(t *testing.T) {
