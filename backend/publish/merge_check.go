@@ -39,10 +39,11 @@ func (p *Plan) Vet(ctx context.Context, check CheckMerge) error {
 	}
 	return p.planMerge(ctx, func(steps []Step) error {
 		last := steps[len(steps)-1]
-		// A task may well undo what its own ancestors check for, but not what any other does.
+		// A task may well undo what its own ancestors check for, but not what any other does. One with no check answers to all.
 		ancestors := p.stack.WithAncestors([]string{last.Task})
 		for _, step := range slices.Backward(steps) {
-			if step.Task != last.Task && (!broken[step.task.Check] || ancestors[step.Task] && last.task.Check != "" || last.untouched()) {
+			due := step.Task == last.Task || last.task.Check == "" || broken[step.task.Check] && !ancestors[step.Task]
+			if !due || last.untouched() {
 				continue
 			}
 			if failure, err := try(steps, step.task.Check); err != nil {

@@ -67,7 +67,7 @@ eki learn --now
 sh eki wait || true; eki review DAY-01
 eki accept DAY-01
 sh git commit -q --allow-empty -m Moved
-eki restack DAY-01
+eki restack DAY-04
 sh git commit -q --allow-empty -m Moved
 calls
 eki promote --merge --yes
