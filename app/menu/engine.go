@@ -112,7 +112,7 @@ func (e *engine) awaitReturn(ctx context.Context, pause time.Duration) {
 			}
 		case <-stirred:
 			look = time.Millisecond
-		case <-lost:
+		case <-lost: //nolint:errcheck // a missed event only means looking again
 		case <-time.After(look):
 		}
 		if conn, err := connect.Dial(e.home); err == nil {
