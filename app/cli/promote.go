@@ -195,6 +195,9 @@ func (p *promoter) printPlan(plan *publish.Plan, named bool) {
 			p.out.Printf("  %s\n", commit)
 		}
 	}
+	if plan.Sign && slices.ContainsFunc(plan.Steps, func(step publish.Step) bool { return step.Push || p.merge }) {
+		p.out.Printf("%s\n", term.Dim.Of("New commits are signed first, as commit.gpgsign asks, which changes their ids."))
+	}
 	if plan.NoPullRequests != "" && len(plan.Steps) > 0 {
 		p.out.Printf("%s\n", term.Yellow.Of("No pull requests will be opened: "+plan.NoPullRequests+"."))
 	}

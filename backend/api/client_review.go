@@ -63,6 +63,12 @@ func (c *Client) Candidates(ctx context.Context, which Survey) ([]Candidate, err
 	return call[[]Candidate](ctx, c, http.MethodGet, "/candidates", which)
 }
 
+// Signed puts copies of a task's commits in their place.
+func (c *Client) Signed(ctx context.Context, id string, copies Signed) error {
+	_, err := c.onTask(ctx, id, "signed", copies)
+	return err
+}
+
 // Published records a step of a promote.
 func (c *Client) Published(ctx context.Context, id string, step Published) error {
 	_, err := c.onTask(ctx, id, "published", step)

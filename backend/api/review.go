@@ -137,6 +137,13 @@ type Feedback struct {
 	Changes bool   `json:"changes"` // a reviewer has requested them
 }
 
+// Signed is copies of a task's commits, with the same files: signed, or on top of a parent's that are.
+type Signed struct {
+	From string `json:"from"` // the head that was copied
+	Base string `json:"base"`
+	Head string `json:"head"`
+}
+
 // Published records a step of promoting a task.
 type Published struct {
 	Publication Publication `json:"publication"`

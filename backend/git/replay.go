@@ -75,15 +75,23 @@ func (r Repo) recommit(ctx context.Context, model, tree, parent string) (string,
 	if before, err := r.Run(ctx, "rev-parse", parent+"^{tree}"); err != nil || before == tree {
 		return parent, err
 	}
-	out, err := r.Run(ctx, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--date=raw",
-		"--format=%an%x00%ae%x00%ad%x00%cn%x00%ce%x00%B", model, "--")
+	author, committer, message, err := r.credits(ctx, model)
 	if err != nil {
 		return "", err
 	}
+	return r.With(author...).With(committer...).Feed(ctx, message, "commit-tree", "--no-gpg-sign", "-p", parent, tree)
+}
+
+// credits gives a commit's people, as variables for git, and its message.
+func (r Repo) credits(ctx context.Context, commit string) (author, committer []string, message string, err error) {
+	out, err := r.Run(ctx, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--date=raw",
+		"--format=%an%x00%ae%x00%ad%x00%cn%x00%ce%x00%B", commit, "--")
+	if err != nil {
+		return nil, nil, "", err
+	}
 	field := strings.SplitN(out, "\x00", 6)
-	return r.With("GIT_AUTHOR_NAME="+field[0], "GIT_AUTHOR_EMAIL="+field[1], "GIT_AUTHOR_DATE=@"+field[2],
-		"GIT_COMMITTER_NAME="+field[3], "GIT_COMMITTER_EMAIL="+field[4]).
-		Feed(ctx, field[5], "commit-tree", "--no-gpg-sign", "-p", parent, tree)
+	return []string{"GIT_AUTHOR_NAME=" + field[0], "GIT_AUTHOR_EMAIL=" + field[1], "GIT_AUTHOR_DATE=@" + field[2]},
+		[]string{"GIT_COMMITTER_NAME=" + field[3], "GIT_COMMITTER_EMAIL=" + field[4]}, field[5], nil
 }
 
 // Holds reports whether a commit already has a span's work: as history, or as content after a squash or rebase.

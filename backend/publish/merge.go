@@ -12,7 +12,7 @@ import (
 
 // PlanMerge plans to land the chosen tasks and their ancestors, or all that are accepted, on the local target branch.
 func (s Stack) PlanMerge(ctx context.Context, chosen []string) (*Plan, error) {
-	p := s.newPlan()
+	p := s.newPlan(ctx)
 	p.chosen, p.merges = chosen, map[[2]string]string{}
 	if err := p.planMerge(ctx, func([]Step) error { return nil }); err != nil {
 		return nil, err
@@ -75,6 +75,11 @@ func (s Stack) land(ctx context.Context, tip string, task api.Task) (string, err
 	case base == tip:
 		return task.Accepted, nil
 	}
+	if repo.Signs(ctx) { // a merge that was cut off has left copies of its commits
+		if landed, err := s.hasLanded(ctx, tip, task); landed || err != nil {
+			return tip, err
+		}
+	}
 	tree, err := repo.MergeTree(ctx, tip, task.Accepted)
 	if err != nil {
 		return "", err
@@ -94,7 +99,10 @@ func (p *Plan) merge(ctx context.Context, done func(Step)) error {
 			return fmt.Errorf("%s has changed since this merge was planned, so nothing was merged; run it again", step.Task)
 		}
 	}
-	last := p.Steps[len(p.Steps)-1].landed
+	last, err := p.signLanding(ctx, p.Steps[len(p.Steps)-1].landed)
+	if err != nil {
+		return err
+	}
 	if err := p.advance(ctx, last); err != nil {
 		return err
 	}

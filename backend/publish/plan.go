@@ -19,6 +19,8 @@ type Plan struct {
 	Unpushed []string `json:"unpushed"`
 	// NoPullRequests says why the user has to open them.
 	NoPullRequests string `json:"no_pull_requests,omitempty"`
+	// Sign is set if the user has git sign their commits.
+	Sign bool `json:"sign"`
 
 	stack  Stack
 	hub    *github
@@ -138,8 +140,8 @@ func (s Stack) WithAncestors(chosen []string) map[string]bool {
 	return wanted
 }
 
-func (s Stack) newPlan() *Plan {
-	return &Plan{Repo: s.Repo, Steps: []Step{}, Held: []Note{}, Unpushed: []string{}, stack: s}
+func (s Stack) newPlan(ctx context.Context) *Plan {
+	return &Plan{Repo: s.Repo, Sign: s.git().Signs(ctx), Steps: []Step{}, Held: []Note{}, Unpushed: []string{}, stack: s}
 }
 
 func newStep(task api.Task) Step {

@@ -23,7 +23,7 @@ type pushPlanner struct {
 
 // PlanPush plans to publish the chosen tasks and their ancestors, or all that are accepted.
 func (s Stack) PlanPush(ctx context.Context, chosen []string) (*Plan, error) {
-	p := &pushPlanner{Plan: s.newPlan(), repo: s.git(), going: map[string]api.Task{}, branches: map[string]string{}}
+	p := &pushPlanner{Plan: s.newPlan(ctx), repo: s.git(), going: map[string]api.Task{}, branches: map[string]string{}}
 	err := p.walk(chosen, func(candidate api.Candidate) error {
 		if p.Remote == "" {
 			if err := p.connect(ctx); err != nil {

@@ -13,6 +13,7 @@ import (
 // Engine stores what has happened.
 type Engine interface {
 	Task(ctx context.Context, task string) (api.Task, error)
+	Signed(ctx context.Context, task string, copies api.Signed) error
 	Published(ctx context.Context, task string, step api.Published) error
 	Heard(ctx context.Context, task string, feedback api.Feedback) (api.Task, error)
 	// Merged is given a commit of the target branch that holds the task's work.

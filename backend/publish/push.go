@@ -14,6 +14,9 @@ func (p *Plan) Run(ctx context.Context, done func(Step)) error {
 	if p.Remote == "" {
 		return p.merge(ctx, done)
 	}
+	if err := p.sign(ctx); err != nil {
+		return err
+	}
 	if err := p.push(ctx); err != nil {
 		return err
 	}

@@ -65,6 +65,11 @@ func (r Reviews) lookClosely(ctx context.Context, g *stack.Graph, t task.Task, c
 	}
 }
 
+// Signed puts copies of a task's commits in their place.
+func (r Reviews) Signed(ctx context.Context, id string, copies api.Signed) (api.Progress, error) {
+	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error { return b.TakeSigned(ctx, copies) })
+}
+
 // Published records a step of a promote.
 func (r Reviews) Published(ctx context.Context, id string, step api.Published) (api.Progress, error) {
 	return stack.With(ctx, r.Flow, id, func(ctx context.Context, b *stack.Branch) error { return b.Apply(ctx, task.Published(step)) })

@@ -29,6 +29,7 @@ func addReviewRoutes(mux *http.ServeMux, e *engine.Engine) {
 		"POST /tasks/{id}/accept":    onlyUser(e, serveTask(reviews.Accept)),
 		"POST /tasks/{id}/published": onlyUser(e, serveTask(reviews.Published)),
 		"POST /tasks/{id}/trial":     onlyUser(e, serveTask(reviews.TryMerge)),
+		"POST /tasks/{id}/signed":    onlyUser(e, serveTask(reviews.Signed)),
 		"POST /tasks/{id}/heard":     onlyUser(e, serveTask(reviews.Heard)),
 		"POST /tasks/{id}/merged":    onlyUser(e, serveTask(reviews.Merged)),
 		"GET /user":                  onlyUser(e, serve(func(context.Context, api.Empty) (api.Empty, error) { return api.Empty{}, nil })),

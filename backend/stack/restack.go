@@ -131,7 +131,7 @@ func (b *Branch) finishMove(ctx context.Context) (stuck string, err error) {
 	if move.Theirs != "" {
 		how = task.AncestorPushedTo
 	}
-	return "", b.adopt(ctx, task.Moved{Base: move.Base, Head: move.To, SamePatch: same, Theirs: move.Theirs, How: how})
+	return "", b.adopt(ctx, task.Moved{Base: move.Base, Head: move.To, SamePatch: same, Copy: move.Copy, Theirs: move.Theirs, How: how})
 }
 
 func (b *Branch) moveBranch(ctx context.Context, move task.Move) error {

@@ -36,6 +36,7 @@ type Moved struct {
 	Base, Head string
 	How        Kind // as its descendants are told
 	SamePatch  bool // so what the user saw or accepted still stands
+	Copy       bool // as in Move, so its check stands too
 	Fix        *api.Correction
 	Theirs     string   // as in Move
 	Marked     []string // files that still have conflict markers
@@ -59,6 +60,15 @@ func (c Moved) change(s *step) {
 	}
 	review.Move, review.Resolving = Move{}, ""
 	s.Base, s.Head, s.Conflicts, s.Stale, s.Correction = c.Base, c.Head, c.Marked, Reason{Kind: NotRechecked}, c.Fix
+	if c.Copy {
+		if s.Stale = (Reason{}); s.Checked != nil && s.Checked.Commit == old {
+			s.Checked = new(*s.Checked)
+			s.Checked.Commit = c.Head
+		}
+		if review.Waived == old {
+			review.Waived = c.Head
+		}
+	}
 	s.outdate(c.How)
 	if s.judge(); len(c.Marked) > 0 {
 		review.Markers, s.Stale = c.Head, Reason{}

@@ -57,6 +57,7 @@ type Move struct {
 	To     string `json:"to"`
 	Base   string `json:"base"`
 	Theirs string `json:"theirs,omitempty"` // the tip of the published branch, if the move takes that in
+	Copy   bool   `json:"copy,omitempty"`   // To has the very files of From
 }
 
 // New is a task that a plan has just named.

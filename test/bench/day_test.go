@@ -138,6 +138,7 @@ func (u *user) callOtherRoutes(accepted string) {
 	check(client.Events(ctx, u.Task(accepted).Run))
 	check(client.Worktree(ctx, accepted))
 	u.Check(client.Published(ctx, accepted, api.Published{}))
+	u.Check(client.Signed(ctx, accepted, api.Signed{Head: u.Task(accepted).Head}))
 	check(client.Heard(ctx, accepted, api.Feedback{}))
 	_ = client.Watch(ctx, leave) // which ends it
 }
