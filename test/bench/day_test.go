@@ -134,7 +134,7 @@ func (u *user) callOtherRoutes(accepted string) {
 	check := func(_ any, err error) { u.Check(err) }
 	check(client.Overview(ctx, api.Glance{Env: caller.Env}))
 	check(client.ReadWindows(ctx, caller))
-	check(client.Attach(ctx, u.Task(accepted).Run, caller))
+	check(client.Attach(ctx, u.Task(accepted).Runs[0], caller))
 	check(client.Events(ctx, u.Task(accepted).Run))
 	check(client.Worktree(ctx, accepted))
 	u.Check(client.Published(ctx, accepted, api.Published{}))
