@@ -9,13 +9,11 @@ import (
 	"strings"
 
 	"eki/backend/api"
+	"eki/backend/check"
 	"eki/backend/proc"
 	"eki/backend/task"
 	"eki/backend/worktree"
 )
-
-// longestQuote is how much of a failed command's last line a reason has.
-const longestQuote = 160
 
 // report is an agent's structured result.
 type report struct {
@@ -110,18 +108,21 @@ func (a *attempt) adopt(ctx context.Context, head string) error {
 	return failed("", "no change: the agent changed nothing")
 }
 
-func (a *attempt) commandFailed(name string, ran worktree.Ran) error {
-	reason := name + " " + ran.Problem()
+func (a *attempt) commandFailed(name string, ran worktree.Ran) *failure {
 	if ran.Tail != "" {
-		a.note("%s:\n%s", reason, ran.Tail)
-		last := strings.TrimSpace(ran.Tail[strings.LastIndexByte(ran.Tail, '\n')+1:])
-		if len(last) > longestQuote {
-			last = strings.ToValidUTF8(last[:longestQuote], "") + "…"
-		}
-		reason += " (" + last + ")"
+		a.note("%s %s:\n%s", name, ran.Problem(), ran.Tail)
+	}
+	return failed(ran.Tail, "%s", account(name, ran)).retried(!ran.TimedOut)
+}
+
+// account says in one line how a command failed.
+func account(name string, ran worktree.Ran) string {
+	reason := name + " " + ran.Problem()
+	if line := check.Read(ran).Line; line != "" {
+		reason += " (" + line + ")"
 	}
 	if ran.Hint != "" {
 		reason += ": " + ran.Hint
 	}
-	return failed(ran.Tail, "%s", reason).retried(!ran.TimedOut)
+	return reason
 }

@@ -73,6 +73,7 @@ type Ran struct {
 	Took     time.Duration
 	Tail     string // the last lines of its output
 	Cut      bool   // there was more before those
+	Log      string // the file with its output, until a command of the same name runs
 	Hint     string // how the sandbox may have caused a failure, and the key that changes that
 }
 
@@ -128,7 +129,7 @@ func (s *Shell) run(ctx context.Context, name string, env, writable []string, ar
 	}
 	s.Started(cmd.Process.Pid)
 	_ = cmd.Wait() // the status is in ProcessState
-	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail(), Cut: output.written > tailBytes}
+	ran := Ran{TimedOut: limited.Err() != nil, Took: time.Since(began), Tail: output.tail(), Cut: output.written > tailBytes, Log: log.Name()}
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok {
 		ran.ExitCode = proc.ExitStatus(status)
 	}
