@@ -102,6 +102,7 @@ func (a *app) addCommands(root *cobra.Command) {
 	addGroup(root, "Plans and tasks", a.skillsCommand())
 	addGroup(root, "Review and promote", a.onTasks(
 		a.reviewCommand(),
+		a.checkCommand(),
 		a.acceptCommand(),
 		a.reworkCommand(),
 		a.restackCommand(),

@@ -210,6 +210,9 @@ func taskStateLabel(state api.TaskState) term.Styled {
 func verdictLabel(t api.Task) term.Styled {
 	switch t.Verdict() {
 	case "passed":
+		if t.Checked.Flaky {
+			return term.Yellow.Of("check passed (flaky)")
+		}
 		return term.Dim.Of("check passed")
 	case "failed":
 		return term.Red.Of("check failed")

@@ -70,6 +70,11 @@ func (c *Client) AnswerTask(ctx context.Context, id string, answer Answer) (Task
 	return callTask[Task](ctx, c, http.MethodPost, id, "/answer", answer)
 }
 
+// CheckTask queues a task's check again.
+func (c *Client) CheckTask(ctx context.Context, id string, caller Caller) (Progress, error) {
+	return callTask[Progress](ctx, c, http.MethodPost, id, "/check", caller)
+}
+
 // RetryTask gives a task another attempt, or releases it if it is held.
 func (c *Client) RetryTask(ctx context.Context, id string, retry Retry) (Task, error) {
 	retry.Token = newToken()

@@ -110,6 +110,7 @@ type Decision struct {
 type CheckResult struct {
 	Commit   string  `json:"commit"` // it says nothing of any other
 	Passed   bool    `json:"passed"`
+	Flaky    bool    `json:"flaky,omitempty"` // it passed only when it was run once more
 	ExitCode int     `json:"exit_code"`
 	Seconds  float64 `json:"seconds"`
 	Output   string  `json:"output"` // the last lines

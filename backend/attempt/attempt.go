@@ -64,6 +64,10 @@ type milestones struct {
 	Audit     *worktree.Audit `json:"audit"`
 	Committed string          `json:"committed"`
 	Checked   *check.Result   `json:"checked"`
+	Rechecked *check.Result   `json:"rechecked"`
+	OnBase    *check.Result   `json:"on_base"`
+
+	SharedCheck bool `json:"shared_check"` // task.md named no check of its own
 }
 
 // failure ends a job with the task failed, or in another state that needs the user.
@@ -109,8 +113,27 @@ func (a *attempt) load(ctx context.Context) (err error) {
 	if a.job, err = a.Store.Job(ctx, a.Run.Thread); err != nil {
 		return err
 	}
-	a.job.Outcome.V = task.Outcome{} // of an attempt that a full disk undid
-	if a.task, err = a.Store.Task(ctx, a.job.Task); err != nil {
+	a.job.Outcome.V = task.Outcome{}                                           // of an attempt that a full disk undid
+	if work := a.job.Work.V; work.Kind == task.MendWork && a.job.Worked == 0 { // the attempt goes on, and so does its time
+		before, err := a.jobOf(ctx, work.Failed)
+		if err != nil {
+			return err
+		}
+		a.job.Worked = before.Worked
+	}
+	return a.loadTask(ctx, a.job.Task)
+}
+
+func (a *attempt) jobOf(ctx context.Context, id api.RunID) (store.Job, error) {
+	run, err := a.Store.Run(ctx, id)
+	if err != nil {
+		return store.Job{}, err
+	}
+	return a.Store.Job(ctx, run.Thread)
+}
+
+func (a *attempt) loadTask(ctx context.Context, id string) (err error) {
+	if a.task, err = a.Store.Task(ctx, id); err != nil {
 		return err
 	}
 	if a.batch, err = a.Store.Batch(ctx, a.task.Batch); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"eki/backend/api"
@@ -19,35 +20,97 @@ func (a *attempt) check(ctx context.Context) error {
 		a.note("unchecked: the task has no check")
 		return nil
 	}
-	if a.done.Checked == nil {
-		a.Log(api.Event{Kind: api.ToolEvent, Text: "check: " + a.task.Check})
-		result, err := a.checker(ctx, cmp.Or(a.task.Origin, a.task.Base), a.task.Base).Run(ctx, a.task.Head)
-		if err != nil {
-			return err
+	c := a.checker(ctx, cmp.Or(a.task.Origin, a.task.Base), a.task.Base)
+	result, flaky, err := a.twice(c, func() (check.Result, error) {
+		if first := a.done.Checked; first != nil {
+			return c.Run(ctx, first.Commit)
 		}
-		a.done.Checked = &result
-		if err := a.saveMilestones(); err != nil {
-			return err
-		}
+		return c.Run(ctx, a.task.Head)
+	})
+	if err != nil {
+		return err
 	}
-	result := *a.done.Checked
 	if err := a.takeRepair(ctx, result.Commit); err != nil {
 		return err
 	}
 	if err := a.warn(ctx, result.Warnings...); err != nil {
 		return err
 	}
-	checked := task.Checked{Commit: result.Commit, Passed: result.Passed(), ExitCode: result.ExitCode, Seconds: result.Took.Seconds(), Output: result.Tail}
+	checked := task.Checked{
+		Commit: result.Commit, Passed: result.Passed(), Flaky: flaky, ExitCode: result.ExitCode, Seconds: result.Took.Seconds(), Output: result.Tail,
+	}
 	if err := a.found(ctx, checked); err != nil || result.Passed() {
 		return err
 	}
+	return a.blame(ctx, c, result)
+}
+
+// twice runs a check once more if it fails, which costs far less than an agent. A pass then is flaky.
+func (a *attempt) twice(c check.Check, run func() (check.Result, error)) (result check.Result, flaky bool, err error) {
+	first, err := a.once(&a.done.Checked, "check: "+cmp.Or(c.Command, c.Setup), run)
+	if err != nil || first.Passed() || first.TimedOut {
+		return first, false, err
+	}
+	proc.KillPoint("task-check-failed")
+	if a.done.Rechecked == nil {
+		a.note("%s %s, so it runs once more", commandOf(c, first), first.Problem())
+	}
+	second, err := a.once(&a.done.Rechecked, "check again: "+cmp.Or(c.Command, c.Setup), run)
+	if err != nil || !second.Passed() {
+		return second, false, err
+	}
+	a.note("the first time, it printed:\n%s", first.Tail)
+	second.Warnings = append(second.Warnings, fmt.Sprintf("flaky on %.10s: %s, and then passed", first.Commit, account(commandOf(c, first), first.Ran, first.Failure)))
+	return second, true, nil
+}
+
+// once keeps the result of a check in one of the milestones.
+func (a *attempt) once(kept **check.Result, label string, run func() (check.Result, error)) (check.Result, error) {
+	if *kept != nil {
+		return **kept, nil
+	}
+	a.Log(api.Event{Kind: api.ToolEvent, Text: label})
+	result, err := run()
+	if err != nil {
+		return result, err
+	}
+	*kept = &result
+	return result, a.saveMilestones()
+}
+
+// blame sends a failed check back to the agent, unless it is the repository's and the base fails it in the very same way.
+// The base is tried now, because a database that was up when the batch began may be down.
+func (a *attempt) blame(ctx context.Context, c check.Check, result check.Result) error {
+	if a.done.SharedCheck && !result.TimedOut {
+		base, err := a.once(&a.done.OnBase, "check on the base: "+c.Command, func() (check.Result, error) { return c.RunOnBase(ctx) })
+		if err != nil {
+			return err
+		}
+		if base.InSetup == result.InSetup && base.Likeness == result.Likeness {
+			f := a.checkFailed(c, result, c.Lacks(ctx, base))
+			f.Reason.Kind, f.Retry = task.FailsAsBase, false
+			return f
+		}
+	}
+	f := a.checkFailed(c, result, a.leftBehind(ctx))
+	f.Mend = f.Retry
+	return f
+}
+
+// checkFailed gives the hint unless the sandbox has a better one.
+func (a *attempt) checkFailed(c check.Check, result check.Result, hint string) *failure {
 	if result.InSetup {
-		return a.setupFailed(result.Ran)
+		result.Hint = a.setupHint(result.Hint)
 	}
-	if result.Hint == "" {
-		result.Hint = a.leftBehind(ctx)
+	result.Hint = cmp.Or(result.Hint, hint)
+	return a.commandFailed(commandOf(c, result), result.Ran, result.Failure)
+}
+
+func commandOf(c check.Check, result check.Result) string {
+	if result.InSetup {
+		return "the setup `" + c.Setup + "`"
 	}
-	return a.commandFailed("the check `"+a.task.Check+"`", result.Ran)
+	return "the check `" + c.Command + "`"
 }
 
 func (a *attempt) checker(ctx context.Context, origin, base string) check.Check {

@@ -71,7 +71,7 @@ func (a *attempt) commit(ctx context.Context, r report) error {
 	message := cmp.Or(strings.TrimSpace(r.CommitMessage), strings.TrimSpace(a.task.Title+"\n\n"+r.Summary))
 	head, err := a.shell.Commit(ctx, message+"\n")
 	if rejected, ok := errors.AsType[*worktree.HookError](err); ok {
-		return a.commandFailed("the commit was rejected: the "+rejected.Hook+" hook", rejected.Ran)
+		return a.commandFailed("the commit was rejected: the "+rejected.Hook+" hook", rejected.Ran, check.Read(rejected.Ran))
 	}
 	if err != nil {
 		return err
@@ -108,18 +108,18 @@ func (a *attempt) adopt(ctx context.Context, head string) error {
 	return failed("", "no change: the agent changed nothing")
 }
 
-func (a *attempt) commandFailed(name string, ran worktree.Ran) *failure {
+func (a *attempt) commandFailed(name string, ran worktree.Ran, said check.Failure) *failure {
 	if ran.Tail != "" {
 		a.note("%s %s:\n%s", name, ran.Problem(), ran.Tail)
 	}
-	return failed(ran.Tail, "%s", account(name, ran)).retried(!ran.TimedOut)
+	return failed(ran.Tail, "%s", account(name, ran, said)).retried(!ran.TimedOut)
 }
 
 // account says in one line how a command failed.
-func account(name string, ran worktree.Ran) string {
+func account(name string, ran worktree.Ran, said check.Failure) string {
 	reason := name + " " + ran.Problem()
-	if line := check.Read(ran).Line; line != "" {
-		reason += " (" + line + ")"
+	if said.Line != "" {
+		reason += " (" + said.Line + ")"
 	}
 	if ran.Hint != "" {
 		reason += ": " + ran.Hint

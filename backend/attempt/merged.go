@@ -14,8 +14,9 @@ import (
 
 // checkMerge runs the task's check on what a merge would land. The run's end is the whole answer: the task is left as it is.
 func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, error) {
-	a.Log(api.Event{Kind: api.ToolEvent, Text: "check of the merged result: " + a.task.Check})
-	result, err := a.checker(ctx, merge.Tip, merge.Tip).Run(ctx, merge.Commit)
+	a.note("checking the merged result")
+	c := a.checker(ctx, merge.Tip, merge.Tip)
+	result, _, err := a.twice(c, func() (check.Result, error) { return c.Run(ctx, merge.Commit) })
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -23,12 +24,12 @@ func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, erro
 	case result.Commit != merge.Commit:
 		err = errors.New("the check `" + a.task.Check + "` changes tracked files")
 	case result.InSetup:
-		err = a.setupFailed(result.Ran)
+		err = a.checkFailed(c, result, "")
 	case result.Passed():
 	case a.task.Verdict() == "failed" && failsAsShown(result, *a.task.Checked):
 		a.note("the check fails just as it did when the task was accepted anyway")
 	default:
-		err = a.commandFailed("the check `"+a.task.Check+"`", result.Ran)
+		err = a.checkFailed(c, result, "")
 	}
 	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
 		if run.ExitCode = new(0); err == nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"eki/backend/api"
+	"eki/backend/check"
 	"eki/backend/git"
 	"eki/backend/intake"
 	"eki/backend/plan"
@@ -74,7 +75,7 @@ func (a *attempt) readBrief(ctx context.Context, fresh bool) error {
 		}
 		a.task.After = fields.After
 	}
-	a.task.Title, a.task.Check = fields.Title, cmp.Or(fields.Check, a.batch.Check)
+	a.task.Title, a.task.Check, a.done.SharedCheck = fields.Title, cmp.Or(fields.Check, a.batch.Check), fields.Check == ""
 	return os.WriteFile(a.file("task.md"), []byte(text), 0o600)
 }
 
@@ -226,12 +227,13 @@ func (a *attempt) runSetup(ctx context.Context, fresh bool) (err error) {
 	if _, err := a.tree.Disown(ctx, before, true); err != nil || ran.Passed() {
 		return err
 	}
-	return a.setupFailed(ran)
+	ran.Hint = a.setupHint(ran.Hint)
+	return a.commandFailed("the setup `"+a.batch.Setup+"`", ran, check.Read(ran))
 }
 
-func (a *attempt) setupFailed(ran worktree.Ran) error {
-	if ran.Hint != "" && !a.Config.Trusts(a.task.Repo, a.Env) {
-		ran.Hint += ", and the setup of a repository in trust is not confined"
+func (a *attempt) setupHint(ofSandbox string) string {
+	if ofSandbox == "" || a.Config.Trusts(a.task.Repo, a.Env) {
+		return ofSandbox
 	}
-	return a.commandFailed("the setup `"+a.batch.Setup+"`", ran)
+	return ofSandbox + ", and the setup of a repository in trust is not confined"
 }

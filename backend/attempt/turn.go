@@ -148,15 +148,31 @@ func (a *attempt) agentRequest(ctx context.Context) (agentkit.Request, error) {
 	}
 	brief, err := a.brief(ctx)
 	req.Prompt = brief
-	if work := a.job.Work.V; work.Kind == task.AnswerWork && err == nil {
+	if err != nil {
+		return req, err
+	}
+	switch work := a.job.Work.V; work.Kind {
+	case task.AnswerWork:
 		req.Prompt = "The answer to your question:\n\n" + work.Comment + "\n\nGo on with the task."
-		req.History = []agentkit.Message{{FromUser: true, Text: brief}, {Text: work.Question}}
-		var asked store.Run
-		if asked, err = a.Store.Run(ctx, work.Asked); asked.Provider == a.Run.Provider {
-			req.Session = agentkit.Session{ID: asked.Session, Counted: asked.Counted.V}
-		}
+		err = a.resume(ctx, &req, work.Asked, brief)
+	case task.MendWork:
+		job, err := a.jobOf(ctx, work.Failed)
+		req.Prompt = fmt.Sprintf("Your work is committed, but %s. It was run twice. The end of its output:\n\n<log>\n%s\n</log>\n\n"+
+			"Fix the cause, and do not weaken the check. Your result replaces the earlier one, so let it describe all the work.",
+			job.Outcome.V.Reason.Text, job.Outcome.V.Output)
+		return req, errors.Join(err, a.resume(ctx, &req, work.Failed, brief))
 	}
 	return req, err
+}
+
+// resume goes on in the session of an earlier run. Another provider is told how that began and ended.
+func (a *attempt) resume(ctx context.Context, req *agentkit.Request, id api.RunID, brief string) error {
+	earlier, err := a.Store.Run(ctx, id)
+	req.History = []agentkit.Message{{FromUser: true, Text: brief}, {Text: earlier.Answer}}
+	if earlier.Provider == a.Run.Provider {
+		req.Session = agentkit.Session{ID: earlier.Session, Counted: earlier.Counted.V}
+	}
+	return err
 }
 
 // brief is task.md, followed by everything else that a new session has to know.
@@ -183,7 +199,7 @@ func (a *attempt) brief(ctx context.Context) (string, error) {
 	case task.ContinueWork:
 		add("Your earlier work has been sent back", fmt.Sprintf("It is in the worktree: see `git diff %.12s`. "+
 			"Your result replaces the earlier one, so let it describe all the work. Keep what is there, and do this:\n\n%s", a.task.Base, work.Comment))
-	case task.FreshWork:
+	case task.FreshWork, task.MendWork:
 		add("The user said", work.Question+"\n"+work.Comment)
 	}
 	failure, err := a.lastFailure(ctx)
@@ -193,7 +209,7 @@ func (a *attempt) brief(ctx context.Context) (string, error) {
 
 // lastFailure is the tail of the log of the run that this one retries.
 func (a *attempt) lastFailure(ctx context.Context) (string, error) {
-	if a.job.Work.V.Failed == 0 {
+	if a.job.Work.V.Failed == 0 || a.job.Work.V.Kind == task.MendWork {
 		return "", nil
 	}
 	run, err := a.Store.Run(ctx, a.job.Work.V.Failed)
@@ -201,7 +217,11 @@ func (a *attempt) lastFailure(ctx context.Context) (string, error) {
 		return "", err
 	}
 	job, jobErr := a.Store.Job(ctx, run.Thread)
-	log, err := a.Activity(ctx, []api.RunID{run.ID})
+	runs := []api.RunID{run.ID}
+	if job.Work.V.Kind == task.MendWork {
+		runs = []api.RunID{job.Work.V.Failed, run.ID}
+	}
+	log, err := a.Activity(ctx, runs)
 	reason := cmp.Or(job.Outcome.V.Reason.Text, run.Reason)
 	if !a.job.Work.V.Keeps() {
 		reason += ". None of its work is in this worktree"

@@ -44,6 +44,7 @@ type Result struct {
 	// Commit is the one that was asked about, or one on top of it with the tracked files that the check changed.
 	Commit string
 	worktree.Ran
+	Failure
 	InSetup  bool // it was setup that failed, and the check did not run
 	Warnings []string
 
@@ -52,6 +53,22 @@ type Result struct {
 
 // Run checks a commit. It moves no ref, so it can be cut off and repeated.
 func (c Check) Run(ctx context.Context, commit string) (Result, error) {
+	return c.inCheckout(ctx, commit, func(in *checkout) (Result, error) {
+		defer proc.KillPoint("task-check")
+		result, err := in.check(ctx, "check", commit)
+		if err != nil || len(result.changed) == 0 || result.TimedOut {
+			return result, err
+		}
+		return in.repair(ctx, result)
+	})
+}
+
+// RunOnBase checks the base as it is, whatever the check changes there.
+func (c Check) RunOnBase(ctx context.Context) (Result, error) {
+	return c.inCheckout(ctx, c.Base, func(in *checkout) (Result, error) { return in.check(ctx, "base-check", c.Base) })
+}
+
+func (c Check) inCheckout(ctx context.Context, commit string, run func(*checkout) (Result, error)) (Result, error) {
 	in, err := c.takeCheckout()
 	if err != nil {
 		return Result{}, fmt.Errorf("make a checkout for the check: %w", err)
@@ -60,11 +77,7 @@ func (c Check) Run(ctx context.Context, commit string) (Result, error) {
 	if err := in.warmFor(ctx, commit); err != nil {
 		return Result{}, err
 	}
-	result, err := in.check(ctx, "check", commit)
-	if err == nil && len(result.changed) > 0 && !result.TimedOut {
-		result, err = in.repair(ctx, result)
-	}
-	proc.KillPoint("task-check")
+	result, err := run(in)
 	if err != nil {
 		return Result{}, err
 	}
@@ -122,9 +135,13 @@ func (in *checkout) churn(ctx context.Context) (changed []string, err error) {
 }
 
 // check sets the checkout up for a commit, and runs the command there.
-func (in *checkout) check(ctx context.Context, log, commit string) (Result, error) {
-	result, err := in.setUp(ctx, log+"-setup", commit)
-	if err != nil || result.InSetup {
+func (in *checkout) check(ctx context.Context, log, commit string) (result Result, err error) {
+	defer func() {
+		if !result.Passed() {
+			result.Failure = Read(result.Ran)
+		}
+	}()
+	if result, err = in.setUp(ctx, log+"-setup", commit); err != nil || result.InSetup || in.Command == "" {
 		return result, err
 	}
 	bySetup, err := in.tree.Changed(ctx, commit)

@@ -30,7 +30,7 @@ type warmth struct {
 
 // warmFor makes a new copy on the task's origin, if that would serve a commit better than the one that there is.
 func (in *checkout) warmFor(ctx context.Context, commit string) error {
-	builds := in.warm.Builder == in.Command
+	builds := in.Command != "" && in.warm.Builder == in.Command
 	lacksCaches := builds && in.warm.Command != in.Command
 	if usable, err := in.fit(ctx, in.warm.Commit, commit); err != nil || usable.setup && in.current() && !lacksCaches {
 		return err

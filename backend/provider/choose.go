@@ -42,6 +42,8 @@ func (r *Roster) Choose(ctx context.Context, settings config.Config, run store.R
 		if facts.Thread, err = r.store.Answerer(ctx, run.Thread); err != nil {
 			return choice, err
 		}
+	} else if facts.Task {
+		facts.Thread = run.Provider // set if it goes on in an earlier run's session
 	}
 	if settings.Discover {
 		found = withMissing(found, run.Provider)

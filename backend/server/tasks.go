@@ -16,6 +16,7 @@ func addTaskRoutes(mux *http.ServeMux, e *engine.Engine) {
 	mux.Handle("GET /tasks/{id}", serveTask(withoutBody(e.Tasks.Task)))
 	mux.Handle("POST /tasks/{id}/answer", serveTask(e.Tasks.Answer))
 	mux.Handle("POST /tasks/{id}/retry", serveTask(e.Tasks.Retry))
+	mux.Handle("POST /tasks/{id}/check", serveTask(e.Tasks.Check))
 	mux.Handle("POST /tasks/{id}/cancel", serveTask(withoutBody(e.Tasks.Cancel)))
 	mux.Handle("GET /runs/{id}/log", serveRun(func(ctx context.Context, id api.RunID, _ api.Empty) ([]api.Event, error) {
 		return e.Store.Events(ctx, id, 0, math.MaxInt)

@@ -95,7 +95,10 @@ func (b *Branch) refresh(ctx context.Context, how api.Refresh) error {
 			stale.Kind = task.Stuck
 		}
 	}
-	return b.settle(ctx, stale, obstacle, how.Env)
+	if err := b.settle(ctx, stale, obstacle, how.Env); err != nil || obstacle != "" {
+		return err
+	}
+	return b.takeNewCheck(ctx, how.Env)
 }
 
 // moveOrigin never goes back to an older commit.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"eki/backend/api"
+	"eki/backend/stack"
 	"eki/backend/store"
 	"eki/backend/task"
 	"eki/backend/taskflow"
@@ -66,10 +67,7 @@ func (k *Tackler) requeue(ctx context.Context, id string, retry api.Retry, event
 		return api.Task{}, err
 	}
 	err = k.Write(ctx, func(tx *taskflow.Tx) error {
-		stored, err := tx.Batch(ctx, t.Batch)
-		if stored.Setup, stored.Check = now.Setup, now.Check; err == nil {
-			err = tx.SetEnv(ctx, &stored, now.draft.Request.Env, now.draft.Secrets)
-		}
+		err := now.replace(ctx, tx, t.Batch)
 		if err == nil && effects.Release {
 			err = tx.ForgetLimits(ctx)
 		}
@@ -82,6 +80,34 @@ func (k *Tackler) requeue(ctx context.Context, id string, retry api.Retry, event
 		return api.Task{}, err
 	}
 	return k.Task(ctx, id)
+}
+
+// Check queues a task's check again, with the caller's environment and .eki.toml as they are now.
+func (k *Tackler) Check(ctx context.Context, id string, caller api.Caller) (api.Progress, error) {
+	t, err := k.Store.Task(ctx, id)
+	if err == nil && t.CanBeRechecked() {
+		now := &batch{repo: t.Repo}
+		if now.draft, err = k.Submitter.NewDraft(store.Run{Type: api.TaskRun}, store.Request{}, caller.Env); err == nil {
+			err = now.readRepository()
+		}
+		if err == nil {
+			err = k.Write(ctx, func(tx *taskflow.Tx) error { return now.replace(ctx, tx, t.Batch) })
+		}
+	}
+	if err != nil {
+		return api.Progress{}, err
+	}
+	return stack.With(ctx, k.Flow, id, func(ctx context.Context, b *stack.Branch) error { return b.Recheck(ctx) })
+}
+
+// replace gives a stored batch this one's commands and environment.
+func (b *batch) replace(ctx context.Context, tx *taskflow.Tx, id int64) error {
+	stored, err := tx.Batch(ctx, id)
+	if err != nil {
+		return err
+	}
+	stored.Setup, stored.Check = b.Setup, b.Check
+	return tx.SetEnv(ctx, &stored, b.draft.Request.Env, b.draft.Secrets)
 }
 
 // reread refuses work that no provider could take, and reads the caller's environment and .eki.toml.

@@ -18,8 +18,9 @@ const (
 	Failed          Kind = "failed"  // as its worker found. Text is the cause, and Ref keeps the work
 	Stopped         Kind = "stopped" // by something other than its worker. Text is the cause
 	CheckFailed     Kind = "check_failed"
-	MarkersLeft     Kind = "markers_left" // Text is the worktree
-	Conflicts       Kind = "conflicts"    // Text is what it should be built on
+	FailsAsBase     Kind = "fails_as_base" // Text is the cause
+	MarkersLeft     Kind = "markers_left"  // Text is the worktree
+	Conflicts       Kind = "conflicts"     // Text is what it should be built on
 	ParentsDiverged Kind = "parents_diverged"
 	ParentsConflict Kind = "parents_conflict" // before it started. Text is git's account
 	Discarded       Kind = "discarded"
@@ -70,10 +71,12 @@ type Reason struct {
 const waysToResolve = "`eki resolve {id}` to fix it by hand, or `eki resolve {id} --agent`"
 
 var wordings = map[Kind]string{
-	Asked:           "{text} (reply with `eki answer {id} TEXT`)",
-	Failed:          "{text}; `eki retry {id}` tries again",
-	Stopped:         "{text}; `eki retry {id}` starts it again",
-	CheckFailed:     "its check failed; see `eki review {id}`",
+	Asked:       "{text} (reply with `eki answer {id} TEXT`)",
+	Failed:      "{text}; `eki retry {id}` tries again",
+	Stopped:     "{text}; `eki retry {id}` starts it again",
+	CheckFailed: "its check failed; see `eki review {id}`",
+	FailsAsBase: "{text}. It fails just as its base does, so no agent was asked to try again; " +
+		"`eki check {id}` runs the check again, and `eki retry {id}` the task",
 	MarkersLeft:     "conflict markers are left in {files}; remove them in {text}, or `eki rework {id} TEXT`",
 	Conflicts:       "it conflicts with {text} in {files}; " + waysToResolve,
 	ParentsDiverged: "its parents conflict with each other in {files}; " + waysToResolve,

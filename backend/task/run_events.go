@@ -39,6 +39,8 @@ func (e RunMoved) apply(s *step) error {
 		s.become(api.TaskFailed, Reason{Kind: Stopped, Text: run.Reason})
 	case reason.Kind == ParentsConflict:
 		s.become(api.TaskConflict, reason)
+	case e.Outcome.Mend && s.Work.Kind != CheckWork && s.Work.Kind != MendWork:
+		s.start(s.Work.mend(run.ID))
 	case e.Outcome.Retry && !s.Work.Keeps() && !s.Work.Last:
 		s.start(s.Work.again(run.ID))
 		s.Work.Last = true

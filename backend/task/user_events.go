@@ -120,6 +120,31 @@ func (e Retry) apply(s *step) error {
 	return s.request(work)
 }
 
+// Recheck runs a check on the task's head, with no agent. Sent twice, it queues one run.
+type Recheck struct{ Check string } // as task.md, or else the repository, has it now
+
+// CanBeRechecked reports whether the task's head is finished work, which only a check has to judge.
+func (t Task) CanBeRechecked() bool {
+	return t.State != api.TaskConflict && t.Review.Markers == "" && (t.HandedIn() || t.Editable() && t.Work.Kind == CheckWork)
+}
+
+func (e Recheck) apply(s *step) error {
+	switch {
+	case s.Checking():
+		return nil
+	case !s.CanBeRechecked():
+		return s.Refuse("check")
+	case e.Check == "" && s.Check == "":
+		return api.Refuse(`%s has no check; add "check:" with `+"`eki edit %[1]s`"+`, or check = "..." to .eki.toml`, s.ID)
+	case e.Check != s.Check: // what the old one found says nothing of the new
+		s.Check, s.Checked = e.Check, nil
+	}
+	if s.Stale.Kind == NotRechecked {
+		s.Stale = Reason{}
+	}
+	return s.request(Work{Kind: CheckWork, Before: cmp.Or(s.Work.Before, new(s.Work))})
+}
+
 // Cancel takes back a blocked task. A live one is stopped through its run.
 type Cancel struct{}
 

@@ -26,7 +26,7 @@ func NewRun(batch store.TaskBatch, t task.Task, work task.Work) store.Run {
 	} else if work.Now {
 		run.Lane = store.NowLane
 	}
-	if work.Kind == task.AnswerWork || work.Kind == task.CheckWork {
+	if work.Kind == task.AnswerWork || work.Kind == task.MendWork || work.Kind == task.CheckWork {
 		run.Provider = t.Provider // has the session, or says whether to confine the check
 	}
 	run.Demand.V.To = cmp.Or(work.To, run.Demand.V.To)

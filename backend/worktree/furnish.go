@@ -14,19 +14,36 @@ import (
 	"eki/backend/machine"
 )
 
-// copyIncluded copies the user's files that are both ignored and named in .worktreeinclude.
-func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
-	copied := map[string]string{}
+// Included lists the user's files that are both ignored and named in .worktreeinclude.
+func (t *Tree) Included(ctx context.Context) ([]string, error) {
 	if !exists(filepath.Join(t.user.Root, ".worktreeinclude")) {
-		return copied, nil
+		return nil, nil
 	}
 	named, err := t.Shared().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-from=.worktreeinclude")
 	if err != nil || named == "" {
-		return copied, err
+		return nil, err
 	}
 	ignored, err := t.Shared().Feed(ctx, named, "check-ignore", "-z", "--stdin")
 	if err != nil && git.Status(err) != 1 {
 		return nil, err
+	}
+	return strings.FieldsFunc(ignored, func(r rune) bool { return r == 0 }), nil
+}
+
+// NotIncluded lists the rest of what is ignored in the user's checkout. A folder ends in a slash.
+func (t *Tree) NotIncluded(ctx context.Context) ([]string, error) {
+	included, includedErr := t.Included(ctx)
+	ignored, err := t.Shared().Records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return slices.DeleteFunc(ignored, func(name string) bool {
+		return slices.ContainsFunc(included, func(file string) bool { return strings.HasPrefix(file+"/", strings.TrimSuffix(name, "/")+"/") })
+	}), errors.Join(includedErr, err)
+}
+
+func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
+	copied := map[string]string{}
+	included, err := t.Included(ctx)
+	if err != nil || len(included) == 0 {
+		return copied, err
 	}
 	tracked, err := t.Repo().Records(ctx, "ls-files", "-z")
 	if err != nil {
@@ -38,9 +55,9 @@ func (t *Tree) copyIncluded(ctx context.Context) (map[string]string, error) {
 		return nil, err
 	}
 	defer root.Close()
-	for name := range strings.SplitSeq(ignored, "\x00") {
+	for _, name := range included {
 		there, err := root.Lstat(name)
-		if _, isTracked := slices.BinarySearch(tracked, name); name == "" || isTracked || err == nil && there.IsDir() {
+		if _, isTracked := slices.BinarySearch(tracked, name); isTracked || err == nil && there.IsDir() {
 			continue
 		}
 		if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
