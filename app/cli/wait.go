@@ -36,6 +36,7 @@ type waiter struct {
 	*app
 	ended  []any // runs and tasks
 	status error
+	held   string // what the last run waited for
 }
 
 func (w *waiter) waitFor(ctx context.Context, ids []string) error {
@@ -81,7 +82,9 @@ func (w *waiter) waitForOne(ctx context.Context, typed string) error {
 
 func (w *waiter) add(run api.Run) {
 	if w.ended = append(w.ended, run); run.State != api.Done {
-		w.reportEnd(run)
-		w.status = failed
+		if run.Waiting == "" || run.Waiting != w.held { // a held batch has one reason
+			w.reportEnd(run)
+		}
+		w.status, w.held = failed, run.Waiting
 	}
 }

@@ -57,7 +57,7 @@ func taskRow(task api.Task) Item {
 func describeTask(task api.Task) string {
 	need := map[api.TaskState]string{
 		api.TaskReady: "Review", api.TaskQuestion: "Question from", api.TaskFailed: "Failed:", api.TaskConflict: "Conflict in",
-		api.TaskPromoted: "Came back:",
+		api.TaskPromoted: "Came back:", api.TaskQueued: "Held:",
 	}
 	return fmt.Sprintf("%s %s %s", need[task.State], task.ID, task.Title)
 }

@@ -39,17 +39,19 @@ func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 // Tackle asks for drafts to be started, and for held tasks to go on.
 type Tackle struct {
 	Caller
-	Token string `json:"token"`
-	Plan  string `json:"plan,omitempty"` // its id; empty is every plan of the caller's repository
-	Base  string `json:"base,omitempty"` // a revision; empty is the commit that the user is on
-	To    string `json:"to,omitempty"`
-	Now   bool   `json:"now,omitempty"` // skip the gate
+	Token      string `json:"token"`
+	Plan       string `json:"plan,omitempty"` // its id; empty is every plan of the caller's repository
+	Base       string `json:"base,omitempty"` // a revision; empty is the commit that the user is on
+	To         string `json:"to,omitempty"`
+	Now        bool   `json:"now,omitempty"`        // skip the gate
+	Regardless bool   `json:"regardless,omitempty"` // of how the check of the base ends
 }
 
 // Tackled is what Tackle has set going.
 type Tackled struct {
-	Tasks []Task   `json:"tasks"`
-	Notes []string `json:"notes"` // what will run, from where and within which limits
+	Tasks     []Task   `json:"tasks"`
+	Notes     []string `json:"notes"` // what will run, from where and within which limits
+	BaseCheck RunID    `json:"base_check,omitzero"`
 }
 
 // Tackle queues tasks.

@@ -27,11 +27,13 @@ const (
 	DailyCapWait  WaitKind = "daily_cap"  // Detail: the provider
 	BudgetWait    WaitKind = "budget"     // none: running tasks may spend what its batch has left
 	NextShareWait WaitKind = "next_share" // none: it has spent one share of that
+	BaseWait      WaitKind = "base"       // Run: the check of its batch's base
 
 	// A hold lasts until the user acts.
 	BranchHold   WaitKind = "branch"   // From, To: empty for a detached HEAD
 	BudgetHold   WaitKind = "spent"    // USD: the batch's budget
 	FailuresHold WaitKind = "failures" // Tasks: those that failed in the same way
+	BaseHold     WaitKind = "bad_base" // Run: the check of the base. Detail: how that ended, and the likely fix
 
 	// WordedWait was stored as a sentence, by format 4 of the database.
 	WordedWait WaitKind = "worded" // Detail
@@ -79,6 +81,10 @@ func (w Wait) Sentence(id RunID) string {
 		return "the rest of the batch's budget, which running tasks may still spend"
 	case NextShareWait:
 		return "another share of the batch's budget"
+	case BaseWait:
+		return fmt.Sprintf("run %s, which checks the base before any agent starts", w.Run)
+	case BaseHold:
+		return fmt.Sprintf("held, because %s. `eki tackle` checks again, and `eki tackle --yes` goes on regardless; `eki follow %s` has the output", w.Detail, w.Run)
 	case BranchHold:
 		return fmt.Sprintf("you: the branch changed from %s to %s while it waited; `eki retry %s` runs it on whichever is checked out then",
 			cmp.Or(w.From, detached), cmp.Or(w.To, detached), id)

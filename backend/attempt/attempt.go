@@ -90,7 +90,9 @@ func (f *failure) retried(retry bool) *failure {
 // Make makes an attempt. An error is one that left the task untouched, or the end of ctx.
 func Make(ctx context.Context, w Worker) (Ending, error) {
 	a := &attempt{Worker: w}
-	if err := a.load(ctx); err != nil {
+	if err := a.load(ctx); errors.Is(err, store.ErrNoJob) && a.job.Task == "" {
+		return a.checkBase(ctx)
+	} else if err != nil {
 		return nil, err
 	}
 	lock, err := a.tree.Lock()

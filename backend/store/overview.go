@@ -26,7 +26,9 @@ func (r Reader) Answered(ctx context.Context, limit int) ([]api.Run, error) {
 
 // TasksForUser counts the tasks that have stopped for the user to look at, and returns the latest few.
 func (r Reader) TasksForUser(ctx context.Context, limit int) (count int, latest []api.Task, err error) {
-	const stopped = ` FROM tasks WHERE ` + taskWaits
+	const stopped = ` FROM (SELECT id, title, state, updated_at, position FROM tasks WHERE ` + taskWaits + `
+		UNION ALL SELECT t.id, t.title, t.state, t.updated_at, t.position FROM runs r CROSS JOIN jobs j USING (thread) CROSS JOIN tasks t ON t.id = j.task
+		WHERE r.state = 'queued' AND r.lane IN (` + allLanes + `) AND ` + heldForUser + `)`
 	if count, err = get[int](ctx, r, `SELECT count(*)`+stopped); err != nil || count == 0 {
 		return count, nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/jmoiron/sqlx"
+
+	"eki/backend/api"
 )
 
 // TaskBatch is the tasks of one repository that were tackled together, and what their runs are made from.
@@ -20,8 +22,24 @@ type TaskBatch struct {
 	Setup       string         `json:"setup"`
 	Check       string         `json:"check_command"` // for tasks that name none
 
+	BaseCheck JSON[BaseCheck] `json:"base_check"`
+
 	Failure string         `json:"failure"`
 	Failed  JSON[[]string] `json:"failed"` // the tasks that last failed, in a row, with Failure
+}
+
+// BaseCheck is a batch's first run, which tries its setup and shared check before any agent is paid. It is a task run with no job.
+type BaseCheck struct {
+	Run        api.RunID `json:"run,omitzero"`
+	Task       string    `json:"task,omitempty"`       // whose base is tried
+	Command    string    `json:"command,omitempty"`    // "" if every task has a check of its own
+	Regardless bool      `json:"regardless,omitempty"` // the tasks do not wait for it
+	Wait       api.Wait  `json:"wait,omitzero"`        // what keeps them from starting now
+}
+
+// BatchCheckedBy returns the batch whose BaseCheck a run is.
+func (r Reader) BatchCheckedBy(ctx context.Context, run api.RunID) (TaskBatch, error) {
+	return get[TaskBatch](ctx, r, `SELECT * FROM batches WHERE base_check ->> 'run' = ? ORDER BY id DESC LIMIT 1`, run.String())
 }
 
 // Batch returns one batch.
@@ -41,7 +59,7 @@ func (tx *Tx) SaveBatch(ctx context.Context, batch *TaskBatch) (err error) {
 			return err
 		}
 	}
-	const columns = `id, token, lane, env, secret_names, secrets, demand, attached, background, setup, check_command, failure, failed`
+	const columns = `id, token, lane, env, secret_names, secrets, demand, attached, background, setup, check_command, base_check, failure, failed`
 	_, err = sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q,
 		`INSERT OR REPLACE INTO batches (`+columns+`) VALUES (`+placeholders(columns)+`)`, batch)
 	return err
@@ -60,7 +78,8 @@ func (r Reader) BatchIsOpen(ctx context.Context, batch int64) (bool, error) {
 // DropIdleSecrets deletes, once the transaction has committed, the secrets files of the batches that no run can come from.
 func (tx *Tx) DropIdleSecrets(ctx context.Context) error {
 	const idle = ` WHERE secrets != '' AND NOT EXISTS (SELECT 1 FROM restacks)
-		AND NOT EXISTS (SELECT 1 FROM tasks WHERE batch = batches.id AND state IN ('blocked', 'queued', 'running'))`
+		AND NOT EXISTS (SELECT 1 FROM tasks WHERE batch = batches.id AND state IN ('blocked', 'queued', 'running'))
+		AND NOT EXISTS (SELECT 1 FROM runs WHERE id = base_check ->> 'run' AND state IN ('queued', 'running'))`
 	names, err := list[string](ctx, tx.Reader, `SELECT secrets FROM batches`+idle)
 	if err != nil || len(names) == 0 {
 		return err

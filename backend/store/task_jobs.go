@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"time"
 
 	"eki/backend/api"
@@ -18,6 +19,9 @@ type Job struct {
 	Work    JSON[task.Work]    `json:"work"`
 	Outcome JSON[task.Outcome] `json:"outcome"`
 }
+
+// ErrNoJob is what Job says of a batch's BaseCheck.
+var ErrNoJob = sql.ErrNoRows
 
 // Job returns the job of a task run's thread.
 func (r Reader) Job(ctx context.Context, thread api.RunID) (Job, error) {

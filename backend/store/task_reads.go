@@ -29,10 +29,11 @@ const (
 	taskColumns = `t.id, t.plan, t.title, p.repo, t.state, t.reason, t.stale, t.conflicts, t.branch, t.worktree, t.onto, t.origin,
 		t.base, t.head, t.accepted, t.pull_request, t.check_command AS "check", t.warnings, t.run, t.attempts, t.updated_at,
 		t.review, t.batch, t.since, p.path GLOB '` + OneOffPath + `*' AS one_off,
-		coalesce(r.provider, '') AS provider, r.wait, r.not_before IS 0x7fffffffffffffff AS held,
+		coalesce(r.provider, '') AS provider, r.wait, coalesce(` + heldForUser + `, false) AS held,
 		(SELECT json_group_array(parent ORDER BY position, parent) FROM edges WHERE task = t.id) AS "after",
 		(SELECT total(usd) FROM jobs JOIN runs USING (thread) WHERE type = 'task' AND task = t.id) AS usd`
-	taskTables = ` FROM tasks t CROSS JOIN plans p ON p.id = t.plan LEFT JOIN runs r ON r.id = t.run`
+	heldForUser = `r.not_before = 0x7fffffffffffffff AND r.wait ->> 'kind' != '` + string(api.BaseWait) + `'`
+	taskTables  = ` FROM tasks t CROSS JOIN plans p ON p.id = t.plan LEFT JOIN runs r ON r.id = t.run`
 
 	// Each of these has an index, which SQLite uses only for the very same words.
 	taskIsOpen = `state NOT IN ('merged', 'discarded')`

@@ -2,6 +2,7 @@ package tackle
 
 import (
 	"context"
+	"errors"
 
 	"eki/backend/api"
 	"eki/backend/stack"
@@ -42,6 +43,9 @@ func (k *Tackler) Retry(ctx context.Context, id string, retry api.Retry) (api.Ta
 // RetryRun takes a retry of a task's run for one of the task, because a failed attempt is never resumed.
 func (k *Tackler) RetryRun(ctx context.Context, run store.Run, retry api.Retry) (api.Receipt, error) {
 	job, err := k.Store.Job(ctx, run.Thread)
+	if errors.Is(err, store.ErrNoJob) {
+		err = api.Refuse("run %s checked the base of a batch; `eki tackle` checks it again for the tasks that are held", run.ID)
+	}
 	if err != nil {
 		return api.Receipt{}, err
 	}

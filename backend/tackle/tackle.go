@@ -61,11 +61,13 @@ func (k *Tackler) Tackle(ctx context.Context, req api.Tackle) (api.Tackled, erro
 	if err != nil {
 		return api.Tackled{}, err
 	}
+	b.BaseCheck.V.Regardless = req.Regardless
 	if err := k.Write(ctx, func(tx *taskflow.Tx) error { return k.start(ctx, tx, b, ids...) }); err != nil {
 		return api.Tackled{}, err
 	}
 	recent, err := k.RecentTasks(ctx, 0)
-	return api.Tackled{Tasks: slices.DeleteFunc(recent.Tasks, func(t api.Task) bool { return !slices.Contains(ids, t.ID) }), Notes: b.notes}, err
+	tasks := slices.DeleteFunc(recent.Tasks, func(t api.Task) bool { return !slices.Contains(ids, t.ID) })
+	return api.Tackled{Tasks: tasks, Notes: b.notes, BaseCheck: b.BaseCheck.V.Run}, err
 }
 
 // waitingToBeTackled names tasks of one repository, or none if tackling would change nothing.
@@ -82,7 +84,7 @@ func (k *Tackler) waitingToBeTackled(ctx context.Context, req api.Tackle) (ids [
 		if repo = cmp.Or(repo, t.Repo); t.Repo != repo {
 			return nil, "", api.Refuse("tasks wait in %s and in %s; run `eki tackle` in the repository that you mean", repo, t.Repo)
 		}
-		ids, due = append(ids, t.ID), due || t.State == api.TaskDraft || t.Held
+		ids, due = append(ids, t.ID), due || t.State == api.TaskDraft || t.Held || req.Regardless && t.Wait.Kind == api.BaseWait
 	}
 	if len(ids) > 0 { // a task.md may have been edited by other means than `eki edit`
 		err = intake.Intake{Flow: k.Flow}.Reread(ctx, ids...)
@@ -191,6 +193,7 @@ func (k *Tackler) start(ctx context.Context, tx *taskflow.Tx, b *batch, ids ...s
 		return err
 	}
 	var unchecked []string
+	var events []task.Tackled
 	shared := false
 	for _, id := range ids {
 		var fields plan.Fields
@@ -205,19 +208,44 @@ func (k *Tackler) start(ctx context.Context, tx *taskflow.Tx, b *batch, ids ...s
 		if shared = shared || check != fields.Check; check == "" {
 			unchecked = append(unchecked, id)
 		}
-		if sent {
-			continue
-		}
-		if err := tx.Apply(ctx, id, task.Tackled{Batch: b.ID, Check: check, Onto: b.onto, Origin: b.origin, CutFrom: b.cutFrom}); err != nil {
-			return err
-		}
+		events = append(events, task.Tackled{Batch: b.ID, Check: check, Onto: b.onto, Origin: b.origin, CutFrom: b.cutFrom})
 	}
 	if shared {
 		b.note("check, from .eki.toml: %s", b.Check)
+		b.BaseCheck.V.Command = b.Check
 	}
 	if len(unchecked) > 0 {
 		b.notes = slices.Insert(b.notes, 0, "no check for "+some(unchecked)+
 			`: nothing will test the work, and it will show as unchecked; add "check:" to a task, or check = "..." to .eki.toml`)
 	}
-	return nil
+	if sent {
+		return nil
+	}
+	if err := b.checkBase(ctx, tx, ids); err != nil {
+		return err
+	}
+	for i, id := range ids {
+		if err := tx.Apply(ctx, id, events[i]); err != nil {
+			return err
+		}
+	}
+	return tx.HoldOrFree(ctx, b.TaskBatch)
+}
+
+// checkBase queues the batch's first run, if it has something to try. A single ask is not kept waiting for one.
+func (b *batch) checkBase(ctx context.Context, tx *taskflow.Tx, ids []string) error {
+	if b.Setup == "" && b.BaseCheck.V.Command == "" {
+		return nil
+	}
+	t, err := tx.Task(ctx, ids[0])
+	if err != nil || t.OneOff {
+		return err
+	}
+	provider := b.draft.Run.Provider
+	for _, found := range b.draft.Providers() { // routing names none while all are at their limits
+		if found.Can().Tools {
+			provider = cmp.Or(provider, b.Demand.V.To, found.Name)
+		}
+	}
+	return tx.CheckBase(ctx, &b.TaskBatch, t, provider)
 }

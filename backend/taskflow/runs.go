@@ -3,6 +3,7 @@ package taskflow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (tx *Tx) start(ctx context.Context, batch store.TaskBatch, t *task.Task) er
 	}
 	job := store.Job{Thread: run.ID, Task: t.ID, Batch: batch.ID}
 	t.Run, job.Work.V = run.ID, t.Work
-	if err := tx.SaveJob(ctx, job); err != nil || !isHeld(batch) {
+	if err := tx.SaveJob(ctx, job); err != nil || holdOn(batch).Kind == "" {
 		return err
 	}
 	return tx.holdOrFree(ctx, batch, job)
@@ -96,7 +97,9 @@ func (tx *Tx) stop(ctx context.Context, id api.RunID) error {
 // follow moves a task along with its run.
 func (f *Flow) follow(ctx context.Context, inner *store.Tx, run store.Run) error {
 	job, err := inner.Job(ctx, run.Thread)
-	if err != nil {
+	if errors.Is(err, store.ErrNoJob) {
+		return (&Tx{flow: f}).within(ctx, inner, func(tx *Tx) error { return tx.followBase(ctx, run) })
+	} else if err != nil {
 		return err
 	}
 	t, err := inner.Task(ctx, job.Task)
@@ -120,12 +123,13 @@ func isHeld(batch store.TaskBatch) bool { return len(batch.Failed.V) >= failures
 func (tx *Tx) countFailure(ctx context.Context, t task.Task, done bool, outcome task.Outcome) error {
 	batch, err := tx.Batch(ctx, t.Batch)
 	known, held := slices.Contains(batch.Failed.V, t.ID), isHeld(batch)
+	counts := outcome.Reason.Kind == task.Failed || outcome.Reason.Kind == task.FailsAsBase && !batch.BaseCheck.V.Regardless
 	switch {
 	case err != nil:
 		return err
 	case done && outcome.Reason.Kind == "" && batch.Failure != "" && (known || !held):
 		batch.Failure, batch.Failed.V = "", nil
-	case outcome.Reason.Kind != task.Failed || t.Work.Keeps() || held || known:
+	case !counts || t.Work.Keeps() || held || known:
 		return nil
 	case signature(t, outcome) == batch.Failure:
 		batch.Failed.V = append(batch.Failed.V, t.ID)
@@ -135,6 +139,19 @@ func (tx *Tx) countFailure(ctx context.Context, t task.Task, done bool, outcome 
 	if err := tx.SaveBatch(ctx, &batch); err != nil || held == isHeld(batch) {
 		return err
 	}
+	return tx.HoldOrFree(ctx, batch)
+}
+
+// holdOn is what keeps a batch's tasks from their first start.
+func holdOn(batch store.TaskBatch) api.Wait {
+	if isHeld(batch) {
+		return api.Wait{Kind: api.FailuresHold, Tasks: batch.Failed.V}
+	}
+	return batch.BaseCheck.V.Wait
+}
+
+// HoldOrFree has a batch's queued tasks wait, or not, as the batch now is.
+func (tx *Tx) HoldOrFree(ctx context.Context, batch store.TaskBatch) error {
 	jobs, err := tx.QueuedJobs(ctx, batch.ID)
 	for i := 0; i < len(jobs) && err == nil; i++ {
 		err = tx.holdOrFree(ctx, batch, jobs[i])
@@ -149,9 +166,9 @@ func signature(t task.Task, outcome task.Outcome) string {
 
 func (tx *Tx) holdOrFree(ctx context.Context, batch store.TaskBatch, job store.Job) error {
 	_, err := tx.Update(ctx, job.Thread, func(run *store.Run) error {
-		if isHeld(batch) && run.Attempt == 0 && job.Work.V.First() {
-			run.Hold(api.Wait{Kind: api.FailuresHold, Tasks: batch.Failed.V})
-		} else if run.Wait.V.Kind == api.FailuresHold {
+		if hold := holdOn(batch); hold.Kind != "" && run.Attempt == 0 && job.Work.V.First() {
+			run.Hold(hold)
+		} else if slices.Contains([]api.WaitKind{api.FailuresHold, api.BaseWait, api.BaseHold}, run.Wait.V.Kind) {
 			run.Unpark()
 		}
 		return nil

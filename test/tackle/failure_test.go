@@ -40,7 +40,7 @@ func TestASetupThatFailsCostsNothingAndHoldsTheBatch(t *testing.T) {
 	r := start(t)
 	r.Config("parallel = 1")
 	r.Write(".eki.toml", "setup = 'echo no network; exit 3'")
-	r.Drain(r.WritePlan("p", slices.Repeat([]string{rig.Does("touch file")}, 4)...))
+	r.Drain(r.WritePlan("p", slices.Repeat([]string{rig.Does("touch file")}, 4)...), "--yes")
 	tasks := r.ExpectTasks("failed failed failed queued")
 	contains(t, tasks[0].Reason, "setup", "status 3", "no network")
 	contains(t, tasks[3].Reason, "p-01, p-02, p-03 failed in the same way", "eki tackle")
