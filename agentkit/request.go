@@ -61,6 +61,7 @@ type Sandbox struct {
 	Readable []string // folders below Hidden, made for this turn, that commands need
 	ReadOnly []string // not written, though the maker would allow it, as it does a worktree's repository
 	Hosts    []string // what commands may reach besides their own loopback
+	Ports    []int    // of the machine's loopback, which commands may reach where the sandbox can open a single port
 }
 
 // Picture is an image attachment.

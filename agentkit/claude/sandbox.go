@@ -39,6 +39,10 @@ func (l *launch) confine(ctx context.Context) error {
 			return err
 		}
 	}
+	ports, err := l.openPorts()
+	if err != nil {
+		return err
+	}
 	writable := program.WritableFolders(sandbox)
 	for _, cache := range writable { // they hold the source of dependencies
 		l.allow = append(l.allow, rule("Read", cache))
@@ -60,7 +64,7 @@ func (l *launch) confine(ctx context.Context) error {
 	l.settings["sandbox"] = object{
 		"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false,
 		"network": object{
-			"allowedDomains": list(sandbox.Hosts), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
+			"allowedDomains": list(sandbox.Hosts, ports), "strictAllowlist": true, "allowLocalBinding": true, "allowAllUnixSockets": false,
 		},
 		"filesystem": object{
 			"disabled": false, "allowWrite": list(writable, l.also), "denyWrite": list(sealed, sandbox.ReadOnly),

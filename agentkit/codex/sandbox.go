@@ -30,7 +30,7 @@ func (l *launch) confine(ctx context.Context) error {
 	profile := object{"extends": ":read-only", "filesystem": files}
 	var caches, workspace []string
 	if writes {
-		hosts := object{}
+		hosts := object{} // with none of sandbox.Ports: Codex takes "127.0.0.1:5432" for every port
 		for _, host := range sandbox.Hosts {
 			hosts[host] = "allow"
 		}

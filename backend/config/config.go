@@ -115,6 +115,7 @@ type Sandbox struct {
 	Allow    []string `toml:"allow"`    // hosts
 	Writable []string `toml:"writable"` // folders, besides the usual build caches
 	Readable []string `toml:"readable"` // hidden places that are opened again
+	Ports    []int    `toml:"ports"`    // of servers on this machine's loopback
 }
 
 // MCP is one [mcp.NAME] table.

@@ -54,6 +54,11 @@ func (s Sandbox) validate() error {
 			return fmt.Errorf(`[sandbox]: allow has %q; give each host's name alone, such as "pypi.org" or "*.example.com"`, host)
 		}
 	}
+	for _, port := range s.Ports {
+		if port < 1024 || port > 65535 { // nothing in the sandbox may listen below that
+			return fmt.Errorf("[sandbox]: ports has %d; give numbers from 1024 to 65535", port)
+		}
+	}
 	return cmp.Or(fullPaths("[sandbox]: writable", s.Writable), fullPaths("[sandbox]: readable", s.Readable))
 }
 

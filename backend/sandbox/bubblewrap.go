@@ -2,21 +2,26 @@ package sandbox
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 )
 
-const bridgePort = 31280
-
-// bridge runs inside the sandbox. It joins the sandbox's own loopback to eki's proxy, and then becomes the command.
+// bridge runs inside the sandbox. It joins each port of the sandbox's own loopback to the socket of that name
+// in the folder $0, and then becomes the command.
 const bridge = `if command -v socat >/dev/null; then
-	socat TCP4-LISTEN:%[1]d,bind=127.0.0.1,fork,reuseaddr "UNIX-CONNECT:$0" >/dev/null 2>&1 &
-	while kill -0 $! && ! grep -q :%04[1]X /proc/net/tcp; do :; done 2>/dev/null
+	for socket in "$0"/*; do
+		port=${socket##*/}
+		socat -t 60 "TCP6-LISTEN:$port,bind=[::1],fork,reuseaddr,backlog=128" "UNIX-CONNECT:$socket" >/dev/null 2>&1 &
+		six=$!
+		socat -t 60 "TCP4-LISTEN:$port,bind=127.0.0.1,fork,reuseaddr,backlog=128" "UNIX-CONNECT:$socket" >/dev/null 2>&1 &
+		port=$(printf :%04X "$port")
+		while kill -0 $! && ! grep -q "$port " /proc/net/tcp; do :; done 2>/dev/null
+		while kill -0 $six && ! grep -q "$port " /proc/net/tcp6; do :; done 2>/dev/null
+	done
 fi
 exec "$@"`
 
-func bubblewrap(rules []rule, blanks map[string]string, dir, socket string) []string {
+func bubblewrap(rules []rule, blanks map[string]string, dir, sockets string) []string {
 	// A private /tmp and /run hide the sockets of the session bus, tmux, Docker and ssh-agent.
 	args := []string{
 		"bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
@@ -35,5 +40,5 @@ func bubblewrap(rules []rule, blanks map[string]string, dir, socket string) []st
 			args = append(args, "--ro-bind", cmp.Or(blanks[r.path], os.DevNull), r.path)
 		}
 	}
-	return slices.Concat(args, last, []string{"--chdir", dir, "--", "/bin/sh", "-c", fmt.Sprintf(bridge, bridgePort), socket})
+	return slices.Concat(args, last, []string{"--chdir", dir, "--", "/bin/sh", "-c", bridge, sockets})
 }

@@ -24,12 +24,14 @@ func (j *Jail) Explain(command, output string) string {
 	says := func(signs ...string) bool {
 		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(output), sign) })
 	}
-	place, host := j.hiddenIn(output), j.proxy.lastRefused(output)
+	place, host, port := j.hiddenIn(output), j.proxy.lastRefused(output), j.portHint(output)
 	switch {
 	case says("read-only file system", "erofs") && place == "":
 		return "the sandbox lets it write only in the checkout, temp and the build caches; writable under [sandbox] adds a folder"
 	case place != "":
 		return fmt.Sprintf("the sandbox hides %s; readable under [sandbox] opens it", place)
+	case port != "":
+		return port
 	case host != "":
 		return fmt.Sprintf("the sandbox refused a connection to %s; allow under [sandbox] lists the hosts that it may reach", host)
 	case says("could not resolve host", "enotfound", "eai_again", "network is unreachable", "failure in name resolution"):

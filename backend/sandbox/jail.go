@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"eki/agentkit"
 	"eki/backend/environ"
@@ -33,15 +34,16 @@ type rule struct {
 }
 
 // Jail confines one command of eki's own: a setup, a hook or a check. The command writes only in its folder, temp
-// and the policy's writable folders, and reaches only its own loopback and the allowed hosts.
+// and the policy's writable folders, and reaches only its own loopback, the open ports and the allowed hosts.
 type Jail struct {
-	policy   *agentkit.Sandbox
-	dir      string
-	env      []string
-	prefix   []string
-	temp     string
-	listener net.Listener
-	proxy    *proxy
+	policy    *agentkit.Sandbox
+	dir       string
+	env       []string
+	prefix    []string
+	temp      string
+	listeners []net.Listener
+	deadPort  atomic.Int32 // an open port on which no server answered
+	proxy     *proxy
 }
 
 // NewJail prepares a jail for a command in dir. The caller closes it.
@@ -50,24 +52,20 @@ func NewJail(policy *agentkit.Sandbox, dir string, env []string) (_ *Jail, err e
 	if j.temp, err = os.MkdirTemp("/tmp", "eki-jail-"); err != nil { // short, because it holds a socket
 		return nil, err
 	}
-	network, address := "unix", filepath.Join(j.temp, "proxy")
-	if runtime.GOOS == "darwin" {
-		network, address = "tcp", "127.0.0.1:0"
-	}
-	if j.listener, err = net.Listen(network, address); err != nil {
-		os.Remove(j.temp)
+	address, err := j.listen()
+	if err != nil {
+		j.Close()
 		return nil, err
 	}
-	go j.proxy.serve(j.listener)
 	if runtime.GOOS == "darwin" {
-		j.prefix, address = seatbelt(j.rules(env)), j.listener.Addr().String()
+		j.prefix = seatbelt(j.rules(env))
 	} else {
 		blanks, err := writeBlanks(j.temp, env)
 		if err != nil {
 			j.Close()
 			return nil, err
 		}
-		j.prefix, address = bubblewrap(j.rules(env), blanks, dir, address), "127.0.0.1:"+strconv.Itoa(bridgePort)
+		j.prefix = bubblewrap(j.rules(env), blanks, dir, j.sockets())
 	}
 	if j.prefix[0], err = findProgram(env, j.prefix[0]); err != nil {
 		j.Close()
@@ -79,6 +77,25 @@ func NewJail(policy *agentkit.Sandbox, dir string, env []string) (_ *Jail, err e
 	return j, nil
 }
 
+// listen starts the proxy, and returns its address as the command sees it.
+func (j *Jail) listen() (address string, err error) {
+	var listener net.Listener
+	var port int
+	if runtime.GOOS == "darwin" {
+		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err == nil {
+			port = listener.Addr().(*net.TCPAddr).Port
+		}
+	} else if port, err = j.openPorts(); err == nil {
+		listener, err = j.listenAt(port)
+	}
+	if err != nil {
+		return "", err
+	}
+	j.listeners = append(j.listeners, listener)
+	go j.proxy.serve(listener)
+	return "127.0.0.1:" + strconv.Itoa(port), nil
+}
+
 // Command is exec.CommandContext inside the jail.
 func (j *Jail) Command(ctx context.Context, argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, j.prefix[0], slices.Concat(j.prefix[1:], argv)...)
@@ -88,7 +105,9 @@ func (j *Jail) Command(ctx context.Context, argv ...string) *exec.Cmd {
 
 // Close ends the proxy and removes the command's temporary files.
 func (j *Jail) Close() {
-	j.listener.Close()
+	for _, listener := range j.listeners {
+		listener.Close()
+	}
 	_ = machine.RemoveAll(j.temp) // the system clears what is left
 }
 

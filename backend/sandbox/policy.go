@@ -44,6 +44,7 @@ func Policy(c config.Config, home config.Home, env []string) *agentkit.Sandbox {
 		Hidden:   outermost(append(hidden, string(home))),
 		Opened:   slices.DeleteFunc(outermost(opened), func(path string) bool { return machine.Within(path, string(home)) }),
 		Hosts:    c.Sandbox.Allow,
+		Ports:    slices.Compact(slices.Sorted(slices.Values(c.Sandbox.Ports))),
 	}
 }
 
