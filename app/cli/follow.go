@@ -54,6 +54,9 @@ func (a *app) followTask(ctx context.Context, id string, seen api.RunID, follow 
 		}
 		if t.Run == seen || t.Run == 0 || t.State.Live() && t.WaitingOn == api.OnMe {
 			a.note("%s", joinFacts(t.ID+" is "+string(t.State), verdictLabel(t).Text, t.Branch, nextForTask(t)))
+			if t.State.Live() && t.Reason != "" {
+				a.note("%s", t.Reason)
+			}
 			return t, nil
 		}
 		run, err := follow(ctx, t.Run)
@@ -63,12 +66,12 @@ func (a *app) followTask(ctx context.Context, id string, seen api.RunID, follow 
 	}
 }
 
-// awaitStart returns a task once it no longer waits for parents that can finish without the user.
+// awaitStart returns a task once it no longer waits for parents, or a check of its base, that can finish without the user.
 func (a *app) awaitStart(ctx context.Context, id string) (t api.Task, err error) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	look := func() {
-		if t, err = a.client.Task(ctx, id); err != nil || t.State != api.TaskBlocked || t.WaitingOn != api.OnAI {
+		if t, err = a.client.Task(ctx, id); err != nil || t.State != api.TaskBlocked && t.Wait.Kind != api.BaseWait || t.WaitingOn != api.OnAI {
 			stop()
 		}
 	}

@@ -87,7 +87,7 @@ func (a *attempt) blame(ctx context.Context, c check.Check, result check.Result)
 			return err
 		}
 		if base.InSetup == result.InSetup && base.Likeness == result.Likeness {
-			f := a.checkFailed(c, result, c.Lacks(ctx, base))
+			f := a.checkFailed(c, result, cmp.Or(c.Lacks(ctx, base), a.leftBehind(ctx)))
 			f.Reason.Kind, f.Retry = task.FailsAsBase, false
 			return f
 		}

@@ -14,7 +14,6 @@ import (
 
 // checkMerge runs the task's check on what a merge would land. The run's end is the whole answer: the task is left as it is.
 func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, error) {
-	a.note("checking the merged result")
 	c := a.checker(ctx, merge.Tip, merge.Tip)
 	result, _, err := a.twice(c, func() (check.Result, error) { return c.Run(ctx, merge.Commit) })
 	switch {

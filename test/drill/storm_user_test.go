@@ -153,7 +153,7 @@ func (u *user) tackle(name string) {
 		u.Sh("git remote add origin " + u.remote.HTTP + "; git push -qu origin main")
 	})
 	for u.try("show", u.second).Code != 0 || read[api.Task](u, "show", u.second).State == api.TaskDraft {
-		u.try("tackle", name+".md")
+		u.try("tackle", name+".md", "--yes")
 	}
 	u.awaitTasks()
 	u.expectStack("first")

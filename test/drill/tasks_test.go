@@ -29,7 +29,7 @@ func drillTask(d drill, point, victim string) {
 	d.Write(".git/hooks/pre-commit", "#!/bin/sh\n"+d.pause("in-hook")+"\n")
 	d.Arm(point)
 	d.Write(d.Root+"/"+point, "")
-	d.Must("tackle", d.WritePlan("p", rig.Does("echo once >>file")))
+	d.Must("ask", "--branch", "--detach", "p\n"+rig.Does("echo once >>file")) // no check of the base comes first
 	release := func() {}
 	if strings.HasPrefix(point, "in-") {
 		d.AwaitFile(d.Root + "/paused")
@@ -56,4 +56,29 @@ func drillTask(d drill, point, victim string) {
 		d.T.Errorf("locks and worktrees: %s", junk)
 	}
 	d.checkAftermath()
+}
+
+func TestChecksAndMendingSurviveAKill(t *testing.T) {
+	forEach(t, map[string][]string{"in-base": {"all"}, "task-check-failed": {"all"}, "in-mend": {"all"}}, func(d drill, point, _ string) {
+		d.UseClaude(rig.Unconfined)
+		d.InitRepo()
+		d.Write(".eki.toml", "check = '"+d.pause("in-base")+"; test ! -f wrong'")
+		d.Arm(point)
+		d.Write(d.Root+"/"+point, "")
+		d.Must("tackle", d.WritePlan("p", rig.Does("touch file wrong")+"\n"+rig.Does("rm wrong; "+d.pause("in-mend"), "rm -f junk")))
+		release := func() {}
+		if strings.HasPrefix(point, "in-") {
+			d.AwaitFile(d.Root + "/paused")
+		} else {
+			_, release = d.Reached(point)
+		}
+		d.Kill(slices.Concat(d.daemons(), d.started(map[string]string{"in-base": "1", "task-check-failed": "2", "in-mend": "3"}[point]))...)
+		release()
+
+		d.Must("wait")
+		if task := d.Task(d.ExpectTasks("ready")[0].ID); task.Attempts != 1 || len(task.Runs) != 2 || d.Model.Last().Session != d.Model.Turns()[0].Session {
+			d.T.Errorf("after %d calls to the model: %+v", len(d.Model.Turns()), task)
+		}
+		d.checkAftermath()
+	})
 }

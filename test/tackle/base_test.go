@@ -68,7 +68,7 @@ func TestATerminalStaysForTheBaseCheck(t *testing.T) {
 	equal(t, r.ExpectTasks("queued")[0].WaitingOn, api.OnAI)
 
 	r.Write(r.Root+"/go", "")
-	r.Eki("wait")
+	contains(t, r.Eki("wait", "p-01").Stderr, "held, because its base did not pass")
 	stayed := r.Terminal(r.Command("eki", "tackle"))
 	stayed.Await("the tasks are held")
 	equal(t, stayed.Finish().Code, 1)

@@ -65,8 +65,8 @@ func TestACheckThatFailsOnAFullDiskDoesNotCostTheAgentsWork(t *testing.T) {
 	fill := r.SmallDisk("16m")
 	r.UseClaude(rig.Unconfined)
 	r.InitRepo()
-	r.Write(".eki.toml", "check = 'echo >"+r.Root+"/checking; until [ -e "+r.Root+"/go ]; do sleep 0.02; done; seq 99999 >built'\n")
-	r.Must("tackle", r.WritePlan("p", rig.Does("echo work >file")))
+	check := "check: echo >" + r.Root + "/checking; until [ -e " + r.Root + "/go ]; do sleep 0.02; done; seq 99999 >built\n\n"
+	r.Must("tackle", r.WritePlan("p", check+rig.Does("echo work >file")))
 	r.AwaitFile(r.Root + "/checking")
 	free := fill()
 	r.Write(r.Root+"/go", "")

@@ -54,7 +54,7 @@ func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
 		if files := r.Sh("git ls-tree --name-only eki/p-02"); files != "README.md\nagent.txt\ncopy.txt\nescapes\nhook.txt" || len(child.Warnings) > 0 {
 			t.Errorf("committed %q, with the warnings %q", files, child.Warnings)
 		}
-		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 2 || r.Sh("find ~ -name direct -o -name through-eki") != "" {
+		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 3 || r.Sh("find ~ -name direct -o -name through-eki") != "" {
 			t.Errorf("there are %d runs, and HOME has %q", len(runs), r.Sh("ls ~"))
 		}
 	})

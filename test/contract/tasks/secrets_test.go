@@ -56,12 +56,12 @@ func TestSetupIsConfinedUnlessTheRepositoryIsTrusted(t *testing.T) {
 	r.InitRepo()
 	r.Write(".eki.toml", "setup = 'touch ~/installed && touch deps'\ncheck = 'test -f deps'\n")
 	r.Drain(r.WritePlan("p", rig.Does("touch file")))
-	reason := r.ExpectTasks("failed")[0].Reason
+	reason := r.ExpectTasks("queued")[0].Reason
 	if !strings.Contains(reason, "writable under [sandbox]") || !strings.Contains(reason, "trust") || len(r.Model.Turns()) > 0 || r.Sh("find ~ -name installed") != "" {
 		t.Errorf("after %d calls to the model: %s", len(r.Model.Turns()), reason)
 	}
 	r.Config(fmt.Sprintf("trust = [%q]", r.Dir))
-	r.Must("retry", "p-01")
+	r.Must("tackle")
 	r.Eki("wait")
 	if r.ExpectTasks("ready"); r.Sh("find ~ -name installed") == "" {
 		t.Error("the trusted setup was confined")
