@@ -20,7 +20,7 @@ var commits = []string{"aaaaaaa1", "aaaaaaa2", "bbbbbbb1"}
 // events are all that can happen to t, with the given commit and choice wherever an event takes one.
 func events(t Task, commit string, flip bool) []Event {
 	moves := func(state api.State, outcome Outcome) Event {
-		run := api.Run{ID: t.Run, State: state, Reason: "it died"}
+		run := api.Run{ID: t.Run, Thread: t.Run, State: state, Reason: "it died"}
 		if t.State == api.TaskRunning {
 			run.StartedAt = &t.UpdatedAt
 		}

@@ -30,7 +30,7 @@ func (e RunMoved) apply(s *step) error {
 	case reason.Kind == WaitsForParent:
 		s.become(api.TaskBlocked, Reason{})
 	case run.State == api.Cancelled:
-		s.cancelled(run.StartedAt != nil)
+		s.cancelled(run.StartedAt != nil || run.ID != run.Thread) // only a run that has begun is handed off
 	case reason.Kind == Asked:
 		s.become(api.TaskQuestion, reason)
 	case run.State == api.Done, s.Work.Merge != api.Merge{}:

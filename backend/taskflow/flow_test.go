@@ -211,3 +211,24 @@ func TestSecretsReachEveryRunAndLieOnDiskOnlyMeanwhile(t *testing.T) {
 		t.Error("the secrets of a batch that is over are remembered")
 	}
 }
+
+func TestCancellingAfterAHandOffLeavesNoHalfDoneWorkReady(t *testing.T) {
+	g := tackled(t, "a")
+	g.work("a", "")
+	g.apply("a", task.Retry{})
+	g.run("a", (*store.Run).Claim)
+	g.apply("a", task.Found{Run: g.get("a").Run, Fact: task.Began{Base: "base"}})
+	g.run("a", (*store.Run).Requeue)
+	g.write(func(ctx context.Context, tx *Tx) error {
+		_, err := tx.Update(ctx, g.get("a").Run, func(run *store.Run) error {
+			next := run.Successor()
+			err := tx.Enqueue(ctx, &next, store.Request{})
+			run.Next = next.ID
+			run.End(api.HandedOff, "")
+			return err
+		})
+		return err
+	})
+	g.run("a", func(run *store.Run) { run.End(api.Cancelled, "") })
+	g.expect("failed/me")
+}
