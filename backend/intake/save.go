@@ -50,6 +50,10 @@ func (r *revision) save(ctx context.Context, tx *taskflow.Tx) error {
 }
 
 func (it *item) save(ctx context.Context, tx *taskflow.Tx) error {
+	described := task.Described{Title: it.Title, Check: it.Check, After: it.After, Reworded: it.reworded}
+	if it.was.ID == "" {
+		return tx.Add(ctx, it.planned, described)
+	}
 	if it.planned != it.before {
 		if err := tx.SavePlanned(ctx, it.planned); err != nil {
 			return err
@@ -62,5 +66,5 @@ func (it *item) save(ctx context.Context, tx *taskflow.Tx) error {
 	} else if !it.reworded && it.Title == it.was.Title && it.Check == it.was.Check && slices.Equal(it.After, it.was.After) {
 		return nil
 	}
-	return tx.Apply(ctx, it.ID, task.Described{Title: it.Title, Check: it.Check, After: it.After, Reworded: it.reworded})
+	return tx.Apply(ctx, it.ID, described)
 }

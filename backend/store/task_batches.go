@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/jmoiron/sqlx"
-
 	"eki/backend/api"
 )
 
@@ -60,9 +58,7 @@ func (tx *Tx) SaveBatch(ctx context.Context, batch *TaskBatch) (err error) {
 		}
 	}
 	const columns = `id, token, lane, env, secret_names, secrets, demand, attached, background, setup, check_command, base_check, failure, failed`
-	_, err = sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q,
-		`INSERT OR REPLACE INTO batches (`+columns+`) VALUES (`+placeholders(columns)+`)`, batch)
-	return err
+	return tx.execNamed(ctx, `INSERT OR REPLACE INTO batches (`+columns+`) VALUES (`+placeholders(columns)+`)`, batch)
 }
 
 // QueuedJobs returns those of a batch's queued tasks.

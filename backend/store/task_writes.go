@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/jmoiron/sqlx"
-
 	"eki/backend/task"
 )
 
@@ -16,9 +14,7 @@ func (tx *Tx) SaveTask(ctx context.Context, t task.Task) error {
 	const columns = `title, state, reason, stale, review, branch, worktree, onto, origin, base, head, accepted, pull_request,
 		batch, run, since, attempts, updated_at, conflicts, warnings, checked, result`
 	tx.changes = append(tx.changes, Change{})
-	_, err := sqlx.NamedExecContext(context.WithoutCancel(ctx), tx.q,
-		`UPDATE tasks SET check_command = :check, (`+columns+`) = (`+placeholders(columns)+`) WHERE id = :id`, row)
-	return err
+	return tx.execNamed(ctx, `UPDATE tasks SET check_command = :check, (`+columns+`) = (`+placeholders(columns)+`) WHERE id = :id`, row)
 }
 
 // SaveParents replaces what a task comes after.

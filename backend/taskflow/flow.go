@@ -99,6 +99,10 @@ func (tx *Tx) Apply(ctx context.Context, id string, event task.Event) error {
 	if err != nil {
 		return err
 	}
+	return tx.applyTo(ctx, was, event)
+}
+
+func (tx *Tx) applyTo(ctx context.Context, was task.Task, event task.Event) error {
 	t, effects, err := task.Apply(was, event)
 	if err != nil || effects == (task.Effects{}) && reflect.DeepEqual(t, was) {
 		return err
@@ -114,7 +118,7 @@ func (tx *Tx) Apply(ctx context.Context, id string, event task.Event) error {
 		return err
 	}
 	if !slices.Equal(t.After, was.After) {
-		if err := tx.SaveParents(ctx, id, t.After); err != nil {
+		if err := tx.SaveParents(ctx, t.ID, t.After); err != nil {
 			return err
 		}
 	}
@@ -155,8 +159,13 @@ func (tx *Tx) AddAlone(ctx context.Context, plan store.Plan, id string, describe
 	if err := tx.SavePlan(ctx, plan); err != nil {
 		return err
 	}
-	if err := tx.SavePlanned(ctx, store.Planned{ID: id, Plan: plan.ID}); err != nil {
+	return tx.Add(ctx, store.Planned{ID: id, Plan: plan.ID}, described)
+}
+
+// Add stores a new draft, without reading it back.
+func (tx *Tx) Add(ctx context.Context, planned store.Planned, described task.Described) error {
+	if err := tx.SavePlanned(ctx, planned); err != nil {
 		return err
 	}
-	return tx.Apply(ctx, id, described)
+	return tx.applyTo(ctx, task.New(planned.ID), described)
 }
