@@ -59,7 +59,7 @@ func TestChoices(t *testing.T) {
 		`set code = ["claude"] under [route]`:                            {facts(code, paid), func(f *Facts) { f.Background = true }},
 		"last 20%, unless you `eki hurry` it":                            {facts(code, withWindow(claude, "five_hour", 0.8, time.Hour)), func(f *Facts) { f.Background = true }},
 		"[budget] to go on before midnight":                              {facts(code, paid), func(f *Facts) { f.Providers[0].SpentToday = 5 }},
-		"small talk → chat → claude (local failed: no memory)":           {facts(chat, local, claude), func(f *Facts) { f.Failed = map[string]string{"local": "no memory; buy more"} }},
+		"small talk → chat → claude (local failed: no memory; buy more)": {facts(chat, local, claude), func(f *Facts) { f.Failed = map[string]string{"local": "no memory; buy more"} }},
 		"→ codex (claude is paused: no login)":                           {facts(code, claude, codex), func(f *Facts) { f.Providers[0].Problem = "no login" }},
 	} {
 		if c.change != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"eki/backend/api"
@@ -52,8 +51,7 @@ func (f Facts) inability(p api.Provider) *obstacle {
 	case slices.Contains(f.TooSmall, p.Name):
 		return &obstacle{cause: "found it too long", remedy: sendLess}
 	case f.Failed[p.Name] != "":
-		cause, remedy, _ := strings.Cut(f.Failed[p.Name], "; ")
-		return &obstacle{cause: "failed: " + cause, remedy: remedy}
+		return &obstacle{cause: "failed: " + f.Failed[p.Name]}
 	}
 	return nil
 }

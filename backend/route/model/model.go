@@ -62,9 +62,6 @@ func Softmax(scores [Classes]float64) (odds Odds) {
 	return odds
 }
 
-// Best is the likeliest class.
-func (o Odds) Best() Class { return Class(slices.Index(o[:], slices.Max(o[:]))) }
-
 // Alone is the odds for the first request of a thread, which cannot be a follow-up.
 func (o Odds) Alone() Odds {
 	rest := o[Chat] + o[Code] + o[Web]
