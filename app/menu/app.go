@@ -143,9 +143,9 @@ func (a *App) refresh(ctx context.Context) {
 
 func (a *App) draw() {
 	a.state.atLogin = a.login.Installed()
-	menu, whole := a.layout.build(a.state, time.Now())
+	menu, complete := a.layout.build(a.state, time.Now())
 	a.tray.Draw(menu)
-	if !whole {
+	if !complete {
 		time.AfterFunc(rest, a.redraw)
 	}
 }

@@ -31,8 +31,8 @@ func newLayout() *layout {
 	return &layout{newPool(api.OverviewRuns), newPool(api.OverviewRuns), newPool(api.OverviewTasks), newPool(api.OverviewAnswers)}
 }
 
-// build reports whole as false if it had to leave a row out, which it will show after a rest.
-func (l *layout) build(s state, now time.Time) (menu Menu, whole bool) {
+// build reports complete as false if it had to leave a row out, which it will show after a rest.
+func (l *layout) build(s state, now time.Time) (menu Menu, complete bool) {
 	running, shownRunning := l.running.place(rows(s.Active, runRow), now)
 	queued, shownQueued := l.queued.place(rows(s.Next, runRow), now)
 	tasks, shownTasks := l.tasks.placeFromTop(rows(s.Tasks, taskRow), now)

@@ -22,23 +22,19 @@ func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]api.Run, err
 
 // Listing is Runs for a table.
 func (e *Engine) Listing(ctx context.Context, limit int) (listing api.Listing, err error) {
-	if listing.Lines, err = e.Store.Lines(ctx, limit); err == nil {
-		listing.Waiting, err = e.waiting(ctx, api.RunFilter{Limit: limit})
+	if listing.Lines, err = e.Store.Lines(ctx, limit); err != nil {
+		return listing, err
 	}
-	return listing, err
-}
-
-// waiting says what each run that waits is waiting for.
-func (e *Engine) waiting(ctx context.Context, filter api.RunFilter) (map[api.RunID]string, error) {
-	if filter.States = []api.State{api.Queued}; store.DiskFull(e.Home) {
+	filter := api.RunFilter{Limit: limit, States: []api.State{api.Queued}}
+	if store.DiskFull(e.Home) {
 		filter.States = append(filter.States, api.Running)
 	}
 	runs, err := e.Runs(ctx, filter)
-	waiting := make(map[api.RunID]string, len(runs))
+	listing.Waiting = make(map[api.RunID]string, len(runs))
 	for _, run := range runs {
-		waiting[run.ID] = run.Waiting
+		listing.Waiting[run.ID] = run.Waiting
 	}
-	return waiting, err
+	return listing, err
 }
 
 // Detail returns one run in full.

@@ -31,7 +31,7 @@ func (s *Submitter) Retry(ctx context.Context, run store.Run, retry api.Retry) (
 	if run.State == api.Done {
 		return s.Enqueue(ctx, d)
 	}
-	err = s.WithSecrets(d.Secrets, func(name string) (bool, error) {
+	err = s.withSecrets(d.Secrets, func(name string) (bool, error) {
 		d.Run.Secrets = name
 		_, err := s.Store.UpdateLatest(ctx, run.ID, func(tx *store.Tx, now *store.Run) error {
 			if now.LastSeq != run.LastSeq {

@@ -113,7 +113,7 @@ func (s *Submitter) Admit(ctx context.Context, d *Draft) error {
 // Enqueue stores a draft, and returns once that is durable. Sent twice, it queues one run.
 func (s *Submitter) Enqueue(ctx context.Context, d *Draft) (api.Receipt, error) {
 	receipt := api.Receipt{Withheld: d.Request.Withheld}
-	err := s.WithSecrets(d.Secrets, func(name string) (used bool, err error) {
+	err := s.withSecrets(d.Secrets, func(name string) (used bool, err error) {
 		d.Run.Secrets = name
 		err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
 			if receipt.ID, err = tx.RunWithToken(ctx, d.Run.Token); err == nil && receipt.ID == 0 {
@@ -128,8 +128,8 @@ func (s *Submitter) Enqueue(ctx context.Context, d *Draft) (api.Receipt, error) 
 	return receipt, err
 }
 
-// WithSecrets saves secret variables under a name, and removes them again unless take stores that name.
-func (s *Submitter) WithSecrets(secrets []string, take func(name string) (used bool, err error)) error {
+// withSecrets saves secret variables under a name, and removes them again unless take stores that name.
+func (s *Submitter) withSecrets(secrets []string, take func(name string) (used bool, err error)) error {
 	if len(secrets) == 0 {
 		_, err := take("")
 		return err
