@@ -14,7 +14,7 @@ const (
 )
 
 // Table prints rows in columns, a line each. A cell may be Styled. On a terminal the last
-// column is cut to fit.
+// column is cut to fit, but a remark, which is a row of an empty cell and a text, is wrapped.
 func (s *Stream) Table(rows [][]any) {
 	cells := make([][]Styled, len(rows))
 	for i, row := range rows {
@@ -39,8 +39,18 @@ func (s *Stream) StyledTable(rows [][]Styled) {
 	}
 	out := bufio.NewWriterSize(s.Raw, 16<<10)
 	defer out.Flush()
-	for _, row := range rows {
+	write := func(row ...Styled) {
 		_, _ = out.Write(s.appendLine(out.AvailableBuffer(), row, widths)) // a reader that has left needs no more
+	}
+	for _, row := range rows {
+		if len(row) != 2 || row[0].Text != "" || s.Width == 0 {
+			write(row...)
+			continue
+		}
+		text, _ := cellText(row[1].Text)
+		for line := range strings.SplitSeq(ansi.Wrap(text, max(s.Width-widths[0], minLastColumn), ""), "\n") {
+			write(row[0], row[1].Style.Of(line))
+		}
 	}
 }
 

@@ -29,3 +29,12 @@ func TestTableAlignsWideTextAndCutsTheLastColumn(t *testing.T) {
 		t.Errorf("got\n%s", &out)
 	}
 }
+
+func TestARemarkInATableIsWrappedWhereOtherTextIsCut(t *testing.T) {
+	var out strings.Builder
+	const long = "one two three four five six seven"
+	(&Stream{Raw: &out, Width: 28}).Table([][]any{{"id", long}, {"", long}})
+	if want := "id  one two three four five…\n    one two three four five\n    six seven\n"; out.String() != want {
+		t.Errorf("got %q", out.String())
+	}
+}
