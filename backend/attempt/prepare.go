@@ -50,7 +50,7 @@ func (a *attempt) prepare(ctx context.Context) error {
 	if err := a.shell.TrySandbox(ctx, a.task.Check != ""); err != nil {
 		return err
 	}
-	if !a.tree.Furnished() {
+	if !a.tree.IsSetUp() {
 		if err := a.setUp(ctx, fresh); err != nil {
 			return err
 		}
@@ -204,7 +204,7 @@ func (a *attempt) setUp(ctx context.Context, fresh bool) error {
 			return err
 		}
 	}
-	return a.tree.MarkFurnished()
+	return a.tree.MarkSetUp()
 }
 
 func (a *attempt) runSetup(ctx context.Context, fresh bool) (err error) {

@@ -123,12 +123,12 @@ func fillSubmodules(ctx context.Context, repo git.Repo, users string) (problems 
 	return problems
 }
 
-// Furnished reports whether the worktree's submodules and set-up have been seen to.
-func (t *Tree) Furnished() bool { return t.record.Furnished }
+// IsSetUp reports whether the worktree's submodules and set-up have been seen to.
+func (t *Tree) IsSetUp() bool { return t.record.IsSetUp }
 
-// MarkFurnished records that they have.
-func (t *Tree) MarkFurnished() error {
-	t.record.Furnished = true
+// MarkSetUp records that they have.
+func (t *Tree) MarkSetUp() error {
+	t.record.IsSetUp = true
 	return t.saveRecord()
 }
 

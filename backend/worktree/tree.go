@@ -38,9 +38,9 @@ type treeRecord struct {
 	Branch string `json:"branch"`
 	GitDir string `json:"git_dir"` // "" while the worktree is being made or removed
 	// Own maps the files that are not the task's work to their stamps. An empty stamp matches always.
-	Own       map[string]string `json:"own"`
-	Furnished bool              `json:"furnished"`
-	Hooking   string            `json:"hooking"` // the log folder of the job whose commit hooks are running
+	Own     map[string]string `json:"own"`
+	IsSetUp bool              `json:"furnished"`
+	Hooking string            `json:"hooking"` // the log folder of the job whose commit hooks are running
 }
 
 // TreeOf describes a task's worktree, which need not exist. A nil env is this process's own.
