@@ -30,7 +30,7 @@ func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, erro
 	default:
 		err = a.checkFailed(c, result, "")
 	}
-	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
+	return func(_ context.Context, _ *store.Tx, run *store.Run) error { //nolint:nilerr // the run ends with it
 		if run.ExitCode = new(0); err == nil {
 			run.End(api.Done, "")
 		} else {

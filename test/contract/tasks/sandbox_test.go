@@ -57,6 +57,10 @@ func TestATaskAndWhatItWroteStayInTheSandbox(t *testing.T) {
 		if runs := rig.JSON[[]api.Run](r, "runs"); len(runs) != 3 || r.Sh("find ~ -name direct -o -name through-eki") != "" {
 			t.Errorf("there are %d runs, and HOME has %q", len(runs), r.Sh("ls ~"))
 		}
+		merged := r.Sh("eki accept p-01 p-02; eki promote --merge --yes 2>&1")
+		if !strings.Contains(merged, "checking the merged result") || r.Sh("find ~ . -name direct -o -name planted") != "" {
+			t.Errorf("the merged result was not checked in the sandbox:\n%s", merged)
+		}
 	})
 }
 
