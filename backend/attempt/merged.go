@@ -12,33 +12,55 @@ import (
 	"eki/backend/store"
 )
 
-// checkMerge runs the task's check on what a merge would land. The run's end is the whole answer: the task is left as it is.
+// checkMerge checks what a merge would land. The run's end is the whole answer: the task is left as it is.
 func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, error) {
-	c := a.checker(ctx, merge.Tip, merge.Tip)
-	result, _, err := a.twice(c, func() (check.Result, error) { return c.Run(ctx, merge.Commit) })
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case err != nil:
-	case result.Commit != merge.Commit:
-		err = errors.New("the check `" + a.task.Check + "` changes tracked files")
-	case result.InSetup:
-		err = a.checkFailed(c, result, "")
-	case result.Passed():
-	case a.task.Verdict() == "failed" && failsAsShown(result, *a.task.Checked):
-		a.note("the check fails just as it did when the task was accepted anyway")
-	default:
-		err = a.checkFailed(c, result, "")
+	problem := a.ownCheckOn(ctx, merge)
+	if problem == nil {
+		problem = a.sharedCheckOn(ctx, merge)
 	}
-	return func(_ context.Context, _ *store.Tx, run *store.Run) error { //nolint:nilerr // the run ends with it
-		if run.ExitCode = new(0); err == nil {
+	return func(_ context.Context, _ *store.Tx, run *store.Run) error {
+		if run.ExitCode = new(0); problem == nil {
 			run.End(api.Done, "")
 		} else {
 			run.ExitCode = new(1)
-			run.End(api.Failed, err.Error())
+			run.End(api.Failed, problem.Error())
 		}
 		return nil
-	}, nil
+	}, ctx.Err()
+}
+
+func (a *attempt) ownCheckOn(ctx context.Context, merge api.Merge) error {
+	c := a.checker(ctx, merge.Tip, merge.Tip)
+	result, _, err := a.twice(c, func() (check.Result, error) { return c.Run(ctx, merge.Commit) })
+	switch {
+	case err != nil:
+		return err
+	case result.Commit != merge.Commit:
+		return errors.New("the check `" + a.task.Check + "` changes tracked files")
+	case result.Passed():
+		return nil
+	case !result.InSetup && a.task.Verdict() == "failed" && failsAsShown(result, *a.task.Checked):
+		a.note("the check fails just as it did when the task was accepted anyway")
+		return nil
+	}
+	return a.checkFailed(c, result, "")
+}
+
+// sharedCheckOn keeps a task with a check of its own from breaking the repository's, if that passes on the target.
+func (a *attempt) sharedCheckOn(ctx context.Context, merge api.Merge) error {
+	c := a.checker(ctx, merge.Tip, merge.Tip)
+	if c.Command = a.batch.Check; c.Command == "" || c.Command == a.task.Check {
+		return nil
+	}
+	a.Log(api.Event{Kind: api.ToolEvent, Text: "check: " + c.Command})
+	merged, err := c.Run(ctx, merge.Commit)
+	if err != nil || merged.Passed() {
+		return err
+	}
+	if target, err := c.RunOnBase(ctx); err != nil || !target.Passed() {
+		return err
+	}
+	return a.checkFailed(c, merged, "")
 }
 
 // failsAsShown reports whether a check printed the same lines as before, but for timings and the number of its checkout.

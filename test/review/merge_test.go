@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"eki/test/rig"
 	"eki/test/stack"
 )
 
@@ -59,4 +60,23 @@ func TestMergeLandsNothingButTheCommitThatWasChecked(t *testing.T) {
 	s.Says(1, "promote --merge --yes", "changes tracked files")
 	s.Equal(s.Repo.Git("rev-parse", "main"), moved)
 	s.States("accepted")
+}
+
+func TestMergeDoesNotBreakTheRepositorysCheckForATaskWithItsOwn(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.UseClaude(rig.Unconfined)
+	r.Write(".eki.toml", "check = 'sh suite'")
+	r.Write("suite", "true")
+	r.InitRepo()
+	r.Drain(r.WritePlan("p", "check: test -f a\n\n"+rig.Does("touch a")))
+	r.Must("accept", "p-01")
+	r.Sh("echo 'test ! -f a' >suite; git commit -qam Test")
+	if held := r.Eki("promote", "--merge", "--yes"); held.Code != 1 || !strings.Contains(held.Stdout+held.Stderr, "sh suite") {
+		t.Errorf("got %+v", held)
+	}
+	r.ExpectTasks("accepted")
+	r.Sh("echo false >suite; git commit -qam Red")
+	r.Must("promote", "--merge", "--yes")
+	r.ExpectTasks("merged")
 }
