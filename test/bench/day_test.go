@@ -30,6 +30,7 @@ eki follow RUN
 page run/RUN
 eki status
 eki route hello
+eki route --forget
 ask
 eki diff RUN
 eki undo RUN --yes
@@ -136,6 +137,7 @@ func (u *user) callOtherRoutes(accepted string) {
 	check(client.ReadWindows(ctx, caller))
 	check(client.Attach(ctx, u.Task(accepted).Runs[0], caller))
 	check(client.Events(ctx, u.Task(accepted).Run))
+	check(client.PatchPage(ctx, api.PatchFile{Name: "a.patch", Content: []byte(u.Sh("git show eki/"+accepted) + "\n")}))
 	check(client.Worktree(ctx, accepted))
 	u.Check(client.Published(ctx, accepted, api.Published{}))
 	u.Check(client.Signed(ctx, accepted, api.Signed{Head: u.Task(accepted).Head}))

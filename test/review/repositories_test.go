@@ -89,8 +89,8 @@ func TestFollowWaitAndAskTakeTasksAndGiveJSON(t *testing.T) {
 	if run := rig.JSON[api.Run](r, "ask", "hello model: say Hi."); run.Answer != "Hi." || run.State != api.Done {
 		t.Errorf("ask gave %+v", run)
 	}
-	r.Config("paralel = 2")
-	if status := r.Eki("status"); strings.Contains(status.Stdout, "No agent") || !strings.Contains(status.Stderr, "paralel") {
+	r.Config("slots = 2")
+	if status := r.Eki("status"); strings.Contains(status.Stdout, "No agent") || !strings.Contains(status.Stderr, "slots") {
 		t.Errorf("status gave %+v", status)
 	}
 }

@@ -1,6 +1,7 @@
 package tackle_test
 
 import (
+	"fmt"
 	"testing"
 
 	"eki/backend/api"
@@ -63,7 +64,7 @@ func TestATerminalStaysForTheBaseCheck(t *testing.T) {
 	r.Write(".eki.toml", "check = 'until test -f "+r.Root+"/go; do sleep 0.05; done; test -f a'")
 	left := r.Terminal(r.Command("eki", "tackle", r.WritePlan("p", rig.Does("touch a"))))
 	left.Await("Ctrl-C leaves")
-	left.Keys.WriteString("\x03")
+	fmt.Fprint(left.Keys, "\x03")
 	equal(t, left.Finish().Code, 0)
 	equal(t, r.ExpectTasks("queued")[0].WaitingOn, api.OnAI)
 

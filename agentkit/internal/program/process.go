@@ -108,7 +108,7 @@ func follow(ctx context.Context, cmd *exec.Cmd, watcher *fsnotify.Watcher, lines
 	}
 	for {
 		select {
-		case <-exited:
+		case <-exited: //nolint:errcheck // the output says how the turn ended
 			signal(syscall.SIGKILL) // a launcher's death leaves the real program running
 			lines.Drain(parser.Line)
 			return stopped
@@ -117,7 +117,7 @@ func follow(ctx context.Context, cmd *exec.Cmd, watcher *fsnotify.Watcher, lines
 		case <-overdue:
 			stop()
 		case <-watcher.Events:
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // a lost event only calls for another look
 		}
 		lines.Drain(parser.Line)
 		if overdue == nil && parser.Finished() {
