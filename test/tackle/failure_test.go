@@ -110,8 +110,8 @@ func TestWhatElseChangedIsReported(t *testing.T) {
 
 func TestATaskWhoseWorkerKeepsDyingCanGoOnFromItsWork(t *testing.T) {
 	r := start(t)
-	r.Write(".eki.toml", "check = 'test -f "+r.Root+"/well || { echo >>"+r.Root+"/checking; sleep 600; }'")
-	r.Must("tackle", r.WritePlan("p", rig.Does("touch first")))
+	check := "check: test -f " + r.Root + "/well || { echo >>" + r.Root + "/checking; sleep 600; }\n\n"
+	r.Must("tackle", r.WritePlan("p", check+rig.Does("touch first")))
 	for n := 1; r.Task("p-01").State.Live(); n++ {
 		r.Await("the check, or the end", func() bool { return len(r.Read(r.Root+"/checking")) == n || !r.Task("p-01").State.Live() })
 		if r.Task("p-01").State.Live() {
