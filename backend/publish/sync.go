@@ -195,6 +195,11 @@ func (y *syncer) describe(candidate api.Candidate, found pullRequest) {
 	switch task := candidate.Task; {
 	case found.State == "MERGED":
 		y.note(task, "%s was merged into %s; it counts as merged once that work is in %s", found.URL, found.Base, y.remote.trunk)
+		for _, parent := range y.Tasks { // what its branch has gained is this task's work, and no colleague's
+			if parent.Publication.Name == found.Base {
+				delete(y.news.Theirs, parent.Task.ID)
+			}
+		}
 	case found.State == "CLOSED" && y.remote.heads[found.Base] != "":
 		y.note(task, "%s was closed; reopen it, or `eki discard %s`", found.URL, task.ID)
 	}
