@@ -50,7 +50,7 @@ func (s *step) judge() {
 }
 
 func (s *step) start(work Work) {
-	s.Work, s.Start = work, true
+	s.Work, s.Start, s.Review.SentBefore = work, true, len(s.Review.Sent)
 	s.become(api.TaskQueued, Reason{})
 }
 

@@ -24,3 +24,16 @@ func TestFeedbackWaitsOnTheUserOnlyWhileATaskIsPromoted(t *testing.T) {
 		}
 	}
 }
+
+func TestCommentsOfAReworkThatNeverBeganAreNewAgain(t *testing.T) {
+	task := Task{ID: "a-01", State: api.TaskReady, Base: "base", Head: "head", Attempts: 1, Batch: 1, Review: Review{Sent: []string{"old"}}}
+	for _, event := range []Event{Rework("Again."), Relayed{"new"}, RunMoved{Run: api.Run{State: api.Cancelled}}} {
+		var err error
+		if task, _, err = Apply(task, event); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if task.State != api.TaskReady || !slices.Equal(task.Review.Sent, []string{"old"}) {
+		t.Errorf("it is %s, and has had %q", task.State, task.Review.Sent)
+	}
+}

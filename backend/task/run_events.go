@@ -51,6 +51,9 @@ func (e RunMoved) apply(s *step) error {
 }
 
 func (s *step) cancelled(begun bool) {
+	if !begun { // no agent has seen the comments that it carried
+		s.Review.Sent = s.Review.Sent[:min(len(s.Review.Sent), s.Review.SentBefore)]
+	}
 	switch {
 	case s.Attempts == 0:
 		s.withdraw()

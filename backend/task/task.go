@@ -35,9 +35,10 @@ type Review struct {
 	Was       api.TaskState `json:"was,omitempty"` // before it was discarded
 	WasReason Reason        `json:"was_reason,omitzero"`
 
-	Issue     int      `json:"issue,omitempty"`     // which its pull request closes
-	Summaries []string `json:"summaries,omitempty"` // those that its Result has replaced, oldest first
-	Sent      []string `json:"sent,omitempty"`      // the reviewers' comments that its agent has had
+	Issue      int      `json:"issue,omitempty"`       // which its pull request closes
+	Summaries  []string `json:"summaries,omitempty"`   // those that its Result has replaced, oldest first
+	SentBefore int      `json:"sent_before,omitempty"` // how many of Sent came before its latest work
+	Sent       []string `json:"sent,omitempty"`        // the reviewers' comments that its agent has had
 
 	CutFrom     string          `json:"cut_from,omitempty"` // the full name of a remote's branch that was given as its base
 	Publication api.Publication `json:"publication,omitzero"`
