@@ -150,7 +150,7 @@ func (a *app) reportEnd(run api.Run) {
 	reason := run.Reason
 	switch {
 	case run.State == api.Queued:
-		reason = "waiting for " + run.Waiting
+		reason = "waiting: " + run.Waiting
 	case reason == "" && run.ExitCode != nil:
 		reason = exitStatus(*run.ExitCode).Error()
 	}
