@@ -124,6 +124,7 @@ type Candidate struct {
 	Publication Publication `json:"publication"`
 	Unsettled   string      `json:"unsettled"`         // why its accepted commit is not the last word
 	Behind      bool        `json:"behind"`            // its parents have moved
+	OwnCheck    bool        `json:"own_check"`         // it has not been through the check that its repository has
 	Fixes       []string    `json:"fixes"`             // the heads that the user gave it by hand
 	FixedAt     time.Time   `json:"fixed_at,omitzero"` // the last of those
 	Sent        []string    `json:"sent"`              // the reviewers' comments that its agent has had

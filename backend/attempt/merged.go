@@ -30,6 +30,9 @@ func (a *attempt) checkMerge(ctx context.Context, merge api.Merge) (Ending, erro
 }
 
 func (a *attempt) ownCheckOn(ctx context.Context, merge api.Merge) error {
+	if merge.Commit == a.task.Head { // the user has accepted that result
+		return nil
+	}
 	c := a.checker(ctx, merge.Tip, merge.Tip)
 	result, _, err := a.twice(c, func() (check.Result, error) { return c.Run(ctx, merge.Commit) })
 	switch {
@@ -57,10 +60,14 @@ func (a *attempt) sharedCheckOn(ctx context.Context, merge api.Merge) error {
 	if err != nil || merged.Passed() {
 		return err
 	}
-	if target, err := c.RunOnBase(ctx); err != nil || !target.Passed() {
-		return err
+	for range 2 { // one flake there must not excuse it
+		if target, err := c.RunOnBase(ctx); err != nil {
+			return err
+		} else if target.Passed() {
+			return a.checkFailed(c, merged, "")
+		}
 	}
-	return a.checkFailed(c, merged, "")
+	return nil
 }
 
 // failsAsShown reports whether a check printed the same lines as before, but for timings and the number of its checkout.

@@ -17,13 +17,13 @@ func (p *Plan) Vet(ctx context.Context, check CheckMerge) error {
 	try := func(steps []Step, command string) (failure string, err error) {
 		last := steps[len(steps)-1]
 		key := [2]string{last.landed, command}
-		if failure, tried := failures[key]; tried || command == "" || last.landed == p.tip || last.untouched() && last.task.Check == command {
+		if failure, tried := failures[key]; tried || command == "" || last.landed == p.tip || p.vetted(last) && last.task.Check == command {
 			return failure, nil
 		}
 		failures[key], err = check(ctx, checkedBy(steps, command), api.Merge{Tip: p.tip, Commit: last.landed})
 		return failures[key], err
 	}
-	if !slices.ContainsFunc(p.Steps, func(step Step) bool { return !step.untouched() }) {
+	if !slices.ContainsFunc(p.Steps, func(step Step) bool { return !p.vetted(step) }) {
 		return nil
 	}
 	broken := map[string]bool{}
@@ -43,7 +43,7 @@ func (p *Plan) Vet(ctx context.Context, check CheckMerge) error {
 		ancestors := p.stack.WithAncestors([]string{last.Task})
 		for _, step := range slices.Backward(steps) {
 			due := step.Task == last.Task || last.task.Check == "" || broken[step.task.Check] && !ancestors[step.Task]
-			if !due || last.untouched() {
+			if !due || p.vetted(last) {
 				continue
 			}
 			if failure, err := try(steps, step.task.Check); err != nil {
@@ -56,8 +56,10 @@ func (p *Plan) Vet(ctx context.Context, check CheckMerge) error {
 	})
 }
 
-// untouched reports whether a step lands the very commit that the user accepted, knowing how its check had ended.
-func (s Step) untouched() bool { return s.landed == s.Commit }
+// vetted reports whether a step lands the very commit that the user accepted, knowing how the repository's check had ended.
+func (p *Plan) vetted(s Step) bool {
+	return s.landed == s.Commit && !slices.ContainsFunc(p.stack.Tasks, func(c api.Candidate) bool { return c.OwnCheck && c.Task.ID == s.Task })
+}
 
 // checkedBy chooses the task to run a check: one that was accepted although the check failed, if there is one.
 func checkedBy(steps []Step, command string) (id string) {

@@ -53,6 +53,7 @@ func (r Reviews) lookClosely(ctx context.Context, g *stack.Graph, t task.Task, c
 		return
 	}
 	_, err := stack.With(ctx, r.Flow, t.ID, func(ctx context.Context, b *stack.Branch) (err error) {
+		candidate.OwnCheck = b.SkipsSharedCheck()
 		// Behind was worked out for the head that the graph has.
 		if candidate.Unsettled = "it has just changed"; b.State == t.State && b.Head == t.Head {
 			candidate.Unsettled, err = b.Untaken(ctx)

@@ -105,6 +105,9 @@ func (b *Branch) Say(format string, args ...any) {
 	b.Did = append(b.Did, b.ID+": "+fmt.Sprintf(format, args...))
 }
 
+// SkipsSharedCheck reports whether the task has a check of its own in place of its repository's.
+func (b *Branch) SkipsSharedCheck() bool { return b.batch.Check != "" && b.batch.Check != b.Check }
+
 // Span is the task's own work.
 func (b *Branch) Span() git.Span { return git.Span{Base: b.Base, Head: b.Head} }
 

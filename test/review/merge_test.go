@@ -75,6 +75,8 @@ func TestMergeDoesNotBreakTheRepositorysCheckForATaskWithItsOwn(t *testing.T) {
 	if held := r.Eki("promote", "--merge", "--yes"); held.Code != 1 || !strings.Contains(held.Stdout+held.Stderr, "sh suite") {
 		t.Errorf("got %+v", held)
 	}
+	r.Must("restack", "p-01")
+	r.Eki("promote", "--merge", "--yes") // now a fast-forward
 	r.ExpectTasks("accepted")
 	r.Sh("echo false >suite; git commit -qam Red")
 	r.Must("promote", "--merge", "--yes")

@@ -20,8 +20,9 @@ func TestEkiTacklesAPlanOnItself(t *testing.T) {
 	r.Env = append(r.Env, "GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off")
 	r.Sh("git -c safe.directory='*' clone -q " + rig.Checkout() + " .; git remote remove origin; git checkout -qB main")
 
-	// The base gets the whole of `make check`. Once is enough to show that it passes in the sandbox.
-	const check = "check: go test ./test/architecture -run ImportsPointDown\n\n"
+	// As the task's own check it runs once, where the repository's would run on the base too.
+	r.Sh("grep -qx 'check = \"make check\"' .eki.toml && sed -i /^check/d .eki.toml && git commit -qam 'No shared check'")
+	const check = "check: make check\n\n"
 	r.Must("tackle", "--now", r.WritePlan("change", check+rig.Does(`printf '\n// Motto is what eki promises.\nconst Motto = "ask once"\n' >>backend/api/status.go`)))
 	_ = r.Command("eki", "wait").Run() // the check compiles all of eki, which can outlast the rig's patience
 	r.ExpectTasks("ready")
